@@ -1,0 +1,44 @@
+// The one exception type of the core. Its code becomes the `code` of a RockchuckError.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace rockchuck {
+
+// `misuse` becomes a TypeError; `aborted` answers a cancelled task.
+enum class Code : uint8_t {
+  busy,
+  closed,
+  corrupt,
+  io,
+  limit,
+  mismatch,
+  not_found,
+  parse,
+  read_only,
+  version,
+  misuse,
+  aborted
+};
+
+class Error : public std::runtime_error {
+public:
+  Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  Code code() const { return code_; }
+
+private:
+  Code code_;
+};
+
+std::string_view name_of(Code code);
+
+[[noreturn]] void fail(Code code, const std::string& message);
+[[noreturn]] void fail_corrupt(std::string_view file, std::string_view what);
+
+// A user's text in quotes, shortened and with control characters escaped, for a message.
+std::string quoted(std::string_view text);
+
+} // namespace rockchuck
