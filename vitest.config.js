@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.{js,ts}', 'examples/**/*.test.{js,ts}'],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Tests import 'rockchuck': Node itself loads the built package, as it does for users.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
