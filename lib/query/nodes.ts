@@ -1,0 +1,154 @@
+// The immutable tree of a query. Its kinds are those of the wire. No tree past the limits on
+// clauses and nesting can be made, so whatever walks one may recurse.
+
+import { limitError } from '../errors.js';
+import { limits } from '../wire/addon.js';
+import type { KeyRange } from '../wire/keys.js';
+import { Kind, WordFlags } from '../wire/protocol.js';
+import { type Interval, type Readings, readingsOf } from './readings.js';
+import type { TimeZone } from './time-zone.js';
+
+/** Beside the wire's word flags: the word was quoted or built, so `>5` is not a comparison. */
+export const LITERAL = 0x100;
+
+/** Every node has every property, which keeps the code that reads them monomorphic. */
+interface Shape<K extends keyof typeof Kind, Detail = undefined> {
+  readonly kind: (typeof Kind)[K];
+  /** A word, or the name of a label or field. */
+  readonly text: string;
+  /** WordFlags, an UnknownField or a RangeKind. */
+  readonly flags: number;
+  readonly detail: Detail;
+  readonly clauses: number;
+  /** How deep its parentheses go when it is typed. */
+  readonly nesting: number;
+}
+
+/** A strict word that may turn out to be punctuation has its offset in place of readings. */
+export type WordNode = Shape<'word', Readings | number | undefined>;
+export type FieldNode = Shape<'field', Node>;
+export type GroupNode = Shape<'conjunction' | 'disjunction', readonly Node[]>;
+export type RangeNode = Shape<'range', Interval>;
+export type Node =
+  | Shape<'none' | 'all' | 'present' | 'label'>
+  | Shape<'negation' | 'typed', Node>
+  | Shape<'defaults', { fields: readonly string[]; child: Node }>
+  | Shape<'key', KeyRange>
+  | WordNode
+  | FieldNode
+  | GroupNode
+  | RangeNode;
+
+function make(
+  kind: Node['kind'],
+  text: string,
+  flags: number,
+  detail: Node['detail'],
+  clauses: number,
+  nesting: number,
+): Node {
+  return { kind, text, flags, detail, clauses, nesting } as Node;
+}
+
+export function checkSize(clauses: number, nesting: number): void {
+  if (clauses > limits.clauses) throw limitError('The query', limits.clauses, 'clauses');
+  if (nesting > limits.nesting) throw limitError('The query', limits.nesting, 'nested levels');
+}
+
+export function checkQueryLength(length: number): void {
+  if (length > limits.queryBytes) throw limitError('The query', limits.queryBytes, 'bytes');
+}
+
+/** `OR` binds tighter than a space; a minus or a field takes only the next thing. */
+export function needsParentheses(parent: Node['kind'], child: Node): boolean {
+  switch (child.kind) {
+    case Kind.conjunction:
+    case Kind.typed:
+    case Kind.defaults:
+      return true;
+    case Kind.disjunction:
+      return parent !== Kind.conjunction;
+    case Kind.negation:
+    case Kind.field:
+    case Kind.label:
+      return parent === Kind.field;
+    default:
+      return false;
+  }
+}
+
+function nestingUnder(parent: Node['kind'], child: Node): number {
+  return child.nesting + (needsParentheses(parent, child) ? 1 : 0);
+}
+
+function wrap(kind: Node['kind'], child: Node, detail: Node['detail'], text = '', flags = 0): Node {
+  const nesting = nestingUnder(kind, child);
+  checkSize(child.clauses, nesting);
+  return make(kind, text, flags, detail, child.clauses, nesting);
+}
+
+export const NONE = make(Kind.none, '', 0, undefined, 1, 0);
+export const ALL = make(Kind.all, '', 0, undefined, 1, 0);
+export const PRESENT = make(Kind.present, '', 0, undefined, 1, 0);
+
+export function label(name: string): Node {
+  return make(Kind.label, name, 0, undefined, 1, 0);
+}
+
+export function word(text: string, flags: number, detail?: WordNode['detail']): Node {
+  return make(Kind.word, text, flags, detail, 1, 0);
+}
+
+/** A word for a named field, which may prove to hold numbers or dates. */
+export function fieldWord(text: string, flags: number, zone?: TimeZone): Node {
+  const readings =
+    flags & WordFlags.prefix ? undefined : readingsOf(text, (flags & LITERAL) !== 0, zone);
+  return word(text, readings ? flags | WordFlags.numeric : flags, readings);
+}
+
+export function range(kind: number, interval: Interval): Node {
+  return make(Kind.range, '', kind, interval, 1, 0);
+}
+
+export function keys(keyRange: KeyRange): Node {
+  return make(Kind.key, '', 0, keyRange, 1, 0);
+}
+
+export function field(name: string, ifUnknown: number, child: Node): Node {
+  return wrap(Kind.field, child, child, name, ifUnknown);
+}
+
+export function negation(child: Node): Node {
+  return child.kind === Kind.negation ? child.detail : wrap(Kind.negation, child, child);
+}
+
+export function typed(child: Node): Node {
+  return wrap(Kind.typed, child, child);
+}
+
+export function defaults(fields: readonly string[], child: Node): Node {
+  return wrap(Kind.defaults, child, { fields, child });
+}
+
+/** Joins one or more operands, and keeps the array. Those of its own kind are flattened. */
+export function group(kind: GroupNode['kind'], operands: readonly Node[]): Node {
+  if (operands.length === 1) return operands[0] as Node;
+  let clauses = 0;
+  let nesting = 0;
+  let isFlat = true;
+  for (let i = 0; i < operands.length; i++) {
+    const operand = operands[i] as Node;
+    if (operand.kind === kind) isFlat = false;
+    clauses += operand.clauses;
+    const depth = operand.kind === kind ? operand.nesting : nestingUnder(kind, operand);
+    if (depth > nesting) nesting = depth;
+  }
+  checkSize(clauses, nesting);
+  return make(kind, '', 0, isFlat ? operands : flatten(kind, operands), clauses, nesting);
+}
+
+function flatten(kind: GroupNode['kind'], operands: readonly Node[]): Node[] {
+  return ([] as Node[]).concat(
+    ...operands.map((node) => (node.kind === kind ? node.detail : node)),
+  );
+}

@@ -1,0 +1,121 @@
+// A tree to text that parses back, with no options, to a query of the same meaning.
+
+import { Kind, RangeKind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { Char, classAt, hasTokens, isEscapable, isOperator } from './characters.js';
+import * as nodes from './nodes.js';
+import { type FieldNode, LITERAL, type Node, type RangeNode, type WordNode } from './nodes.js';
+
+const NOTHING = nodes.negation(nodes.ALL);
+
+export function print(node: Node): string {
+  // The parser itself marks the root as typed.
+  return printNode(typeable(node.kind === Kind.typed ? node.detail : node));
+}
+
+/** The same query in only the nodes that text can give. */
+function typeable(node: Node, defaultFields?: readonly string[]): Node {
+  switch (node.kind) {
+    case Kind.none:
+      return NOTHING;
+    case Kind.conjunction:
+    case Kind.disjunction:
+      return nodes.group(
+        node.kind,
+        node.detail.map((child) => typeable(child, defaultFields)),
+      );
+    case Kind.negation:
+      return nodes.negation(typeable(node.detail, defaultFields));
+    case Kind.defaults:
+      return typeable(node.detail.child, node.detail.fields);
+    case Kind.typed:
+      return orNothing(typeable(node.detail, defaultFields));
+    case Kind.word: {
+      const choices = defaultFields?.map((name) => nodes.field(name, UnknownField.text, node));
+      if (choices === undefined) return node;
+      return choices.length === 0 ? NOTHING : nodes.group(Kind.disjunction, choices);
+    }
+    case Kind.field: {
+      const child = node.detail;
+      if (child.kind === Kind.range) return comparisons(node.text, child);
+      const isBuiltWord = node.flags === UnknownField.nothing && child.kind === Kind.word;
+      return isBuiltWord && !hasTokens(child.text) ? orNothing(node) : node;
+    }
+    case Kind.key:
+      // Text cannot name keys, so this is only for people to read.
+      return nodes.word(`key ${JSON.stringify(node.detail).replaceAll('"', "'")}`, LITERAL);
+    default:
+      return node;
+  }
+}
+
+/** Keeps a part from vanishing from the query around it, should all of its words be dropped. */
+function orNothing(node: Node): Node {
+  return nodes.group(Kind.disjunction, [node, NOTHING]);
+}
+
+function comparisons(field: string, { flags, detail: [from, to] }: RangeNode): Node {
+  if (from >= to) return NOTHING;
+  const show = (end: number) => (flags === RangeKind.date ? new Date(end).toJSON() : end);
+  const words: Node[] = [];
+  if (from > -Infinity) words.push(nodes.fieldWord(`>=${show(from)}`, 0));
+  if (to < Infinity) words.push(nodes.fieldWord(`<${show(to)}`, 0));
+  if (words.length < 2) return nodes.field(field, UnknownField.text, words[0] ?? nodes.PRESENT);
+  return nodes.field(field, UnknownField.word, nodes.group(Kind.conjunction, words));
+}
+
+function printNode(node: Node): string {
+  switch (node.kind) {
+    case Kind.conjunction:
+    case Kind.disjunction:
+      return node.detail
+        .map((child) => printOperand(node, child))
+        .join(node.kind === Kind.conjunction ? ' ' : ' OR ');
+    case Kind.negation:
+      return `-${printOperand(node, node.detail)}`;
+    case Kind.label:
+      return `~${endsWord(node.text) ? quote(node.text) : node.text}`;
+    case Kind.word:
+      return printWord(node, false);
+    case Kind.field:
+      return printField(node);
+    default:
+      return '*';
+  }
+}
+
+function printOperand(parent: Node, child: Node): string {
+  return nodes.needsParentheses(parent.kind, child) ? `(${printNode(child)})` : printNode(child);
+}
+
+function endsWord(text: string): boolean {
+  for (let i = 0; i < text.length; i++) if (classAt(text, i) >= Char.space) return true;
+  return false;
+}
+
+function quote(text: string): string {
+  let content = '';
+  for (let i = 0; i < text.length; i++) content += isEscapable(text, i) ? `\\${text[i]}` : text[i];
+  return `"${content}"`;
+}
+
+function needsQuotesAtStart(text: string): boolean {
+  return endsWord(text) || /^[-~]|:/.test(text);
+}
+
+function printWord({ text, flags, detail }: WordNode, afterColon: boolean): string {
+  const readings = typeof detail === 'object' ? detail : undefined;
+  if (readings && (afterColon || text[0] !== '-')) {
+    return readings.dates && readings.zone ? `${text}[${readings.zone.name}]` : text;
+  }
+  const needsQuotes =
+    (afterColon ? endsWord(text) : needsQuotesAtStart(text) || isOperator(text)) ||
+    /^$|[*\]]$/.test(text) ||
+    (flags & LITERAL && /^[<>]|\.\./.test(text));
+  return (needsQuotes ? quote(text) : text) + (flags & WordFlags.prefix ? '*' : '');
+}
+
+function printField({ text, flags, detail: child }: FieldNode): string {
+  const name = needsQuotesAtStart(text) ? quote(text) : text;
+  if (flags === UnknownField.word) return `${name}:(${printNode(child)})`;
+  return `${name}:${child.kind === Kind.word ? printWord(child, true) : '*'}`;
+}

@@ -1,0 +1,172 @@
+import {
+  checkFunction,
+  checkName,
+  checkNames,
+  checkOptions,
+  checkString,
+  isDate,
+  outOfRange,
+  wrongType,
+} from '../checks.js';
+import type { Bounds, Key, ParseOptions, Term } from '../types.js';
+import { checkKeyRange } from '../wire/keys.js';
+import { Kind, RangeKind, UnknownField, WordFlags } from '../wire/protocol.js';
+import * as nodes from './nodes.js';
+import { LITERAL, type Node } from './nodes.js';
+import { checkSyntax, parse, type Syntax } from './parser.js';
+import { print } from './printer.js';
+import { rewrite } from './rewriter.js';
+import type { TimeZone } from './time-zone.js';
+
+const PLAIN_SYNTAX = checkSyntax({});
+const PARSE_OPTIONS = ['defaultFields', 'fields', 'timeZone', 'strict'] as const;
+const BOUNDS = ['from', 'to'] as const;
+const PRIVATE = Symbol();
+
+/** The tree of a query, or of text read with the given syntax. */
+export let nodeOf: (query: Query | string, syntax: Syntax) => Node;
+
+/** What to search for. Immutable, and independent of any index. */
+export class Query {
+  readonly #node: Node;
+  /** The zone that it was parsed in, for dates that `mapTerms` brings. */
+  readonly #zone: TimeZone | undefined;
+
+  private constructor(access: symbol, node: Node, zone?: TimeZone) {
+    if (access !== PRIVATE) throw new TypeError('Make a Query with Query.parse or a builder');
+    this.#node = node;
+    this.#zone = zone;
+  }
+
+  static {
+    nodeOf = (query, syntax) => {
+      if (typeof query === 'string') return parse(query, syntax);
+      if (query instanceof Query) return query.#node;
+      throw wrongType('A query', 'a string or a Query', query);
+    };
+  }
+
+  /** Reads typed text. Short of a size limit it never throws, unless `strict`. */
+  static parse(text: string, options?: ParseOptions): Query {
+    const { defaultFields } = checkOptions(options, PARSE_OPTIONS);
+    const syntax = options === undefined ? PLAIN_SYNTAX : checkSyntax(options);
+    let node = parse(checkString(text, 'The text of a query'), syntax);
+    if (defaultFields !== undefined) {
+      node = nodes.defaults(checkNames(defaultFields, 'defaultFields'), node);
+    }
+    return new Query(PRIVATE, node, syntax.zone);
+  }
+
+  /** The word or phrase in a text field, or the exact value of any other. */
+  static term(field: string, text: string): Query {
+    return Query.#inField(field, nodes.fieldWord(checkWord(text), LITERAL));
+  }
+
+  /** Like `term`, where the last token (or a keyword's value) need only begin with the text. */
+  static prefix(field: string, text: string): Query {
+    const node = nodes.word(checkWord(text), LITERAL | WordFlags.prefix);
+    return Query.#inField(field, text === '' ? nodes.PRESENT : node);
+  }
+
+  static label(name: string): Query {
+    return new Query(PRIVATE, nodes.label(checkWord(checkName(name, 'A label'))));
+  }
+
+  static all(): Query {
+    return new Query(PRIVATE, nodes.ALL);
+  }
+
+  /** With no operands, everything. */
+  static and(...queries: (Query | string)[]): Query {
+    return Query.#join(Kind.conjunction, queries, nodes.ALL);
+  }
+
+  /** With no operands, nothing. */
+  static or(...queries: (Query | string)[]): Query {
+    return Query.#join(Kind.disjunction, queries, nodes.NONE);
+  }
+
+  /** Documents whose number or date field has `from` ≤ value < `to`. */
+  static range(field: string, bounds: Bounds<number> | Bounds<Date>): Query {
+    const { from, to } = checkOptions<Bounds<number | Date>>(bounds, BOUNDS);
+    const interval = [checkEnd(from, 'from') ?? -Infinity, checkEnd(to, 'to') ?? Infinity] as const;
+    const hasDate = typeof from === 'object' || typeof to === 'object';
+    if (hasDate && (Number.isFinite(from) || Number.isFinite(to))) {
+      throw new TypeError('from and to must both be numbers or both be Dates');
+    }
+    let kind: number = hasDate ? RangeKind.date : RangeKind.number;
+    if (interval[0] === -Infinity && interval[1] === Infinity) kind = RangeKind.either;
+    return Query.#inField(field, nodes.range(kind, interval));
+  }
+
+  /** Documents whose key begins with `prefix`, and whose rest has `from` ≤ rest < `to`. */
+  static key(prefix: Key, bounds?: Bounds<Key>): Query {
+    const { from, to } = checkOptions(bounds, BOUNDS);
+    return new Query(PRIVATE, nodes.keys(checkKeyRange(prefix, from, to)));
+  }
+
+  static #inField(field: string, node: Node): Query {
+    const name = checkName(field, "A field's name");
+    return new Query(PRIVATE, nodes.field(name, UnknownField.nothing, node));
+  }
+
+  static #join(kind: nodes.GroupNode['kind'], queries: (Query | string)[], empty: Node): Query {
+    const operands = queries.map((query) => nodeOf(query, PLAIN_SYNTAX));
+    const zoned = queries.find((query): query is Query => query instanceof Query && !!query.#zone);
+    const node = operands.length === 0 ? empty : nodes.group(kind, operands);
+    return new Query(PRIVATE, node, zoned ? zoned.#zone : undefined);
+  }
+
+  and(other: Query | string, ...more: (Query | string)[]): Query {
+    return Query.and(this, other, ...more);
+  }
+
+  or(other: Query | string, ...more: (Query | string)[]): Query {
+    return Query.or(this, other, ...more);
+  }
+
+  /** Every document that this does not match. */
+  not(): Query {
+    return new Query(PRIVATE, nodes.negation(this.#node), this.#zone);
+  }
+
+  /**
+   * Rewrites each word and phrase. A string is its new text, in the same field; a Query takes the
+   * place of the word and its field; `undefined` leaves it.
+   */
+  mapTerms(replace: (term: Term) => string | Query | undefined): Query {
+    checkFunction(replace, 'The argument of mapTerms');
+    const node = rewrite(this.#node, {
+      zone: this.#zone,
+      replace(term) {
+        const result = replace(term);
+        if (result === undefined || typeof result === 'string') return result;
+        if (result instanceof Query) return result.#node;
+        throw wrongType('What mapTerms is given back', 'a string, a Query or undefined', result);
+      },
+    });
+    return node === undefined ? this : new Query(PRIVATE, node, this.#zone);
+  }
+
+  /** Text that parses back to the same query, keys and unknown fields aside. */
+  toString(): string {
+    return print(this.#node);
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `Query { ${this} }`;
+  }
+}
+
+function checkWord(text: string): string {
+  nodes.checkQueryLength(checkString(text, 'The text of a term').length);
+  return text;
+}
+
+function checkEnd(value: unknown, what: string): number | undefined {
+  if (value === undefined) return undefined;
+  const end = typeof value === 'number' || !isDate(value) ? value : value.getTime();
+  if (typeof end !== 'number') throw wrongType(what, 'a number or a Date', value);
+  if (Number.isNaN(end)) throw outOfRange(what, 'a number or a valid Date', value);
+  return end;
+}

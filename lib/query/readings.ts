@@ -1,0 +1,103 @@
+// How a word reads as numbers and as dates. Only the index knows which kind its field is, so a
+// word carries both readings to it.
+
+import type { TimeZone } from './time-zone.js';
+
+/** `from` ≤ x < `to`. */
+export type Interval = readonly [from: number, to: number];
+
+export interface Readings {
+  numbers: Interval | undefined;
+  dates: Interval | undefined;
+  zone: TimeZone | undefined;
+}
+
+const NUMBER = /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?$/i;
+const DATE =
+  /^(\d{4}|[+-]\d{6})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?)?)?$/i;
+/** The calendar repeats every 400 years. */
+const CYCLE_MS = 146_097 * 86_400_000;
+
+const float = new Float64Array(1);
+const floatBits = new BigInt64Array(float.buffer);
+
+/** The least double above a finite one. */
+function nextAbove(value: number): number {
+  if (value === 0) return Number.MIN_VALUE;
+  float[0] = value;
+  floatBits[0] = (floatBits[0] as bigint) + (value > 0 ? 1n : -1n);
+  return float[0];
+}
+
+function readNumber(text: string): Interval | undefined {
+  const value = NUMBER.test(text) ? Number(text) : Number.NaN;
+  return Number.isFinite(value) ? [value, nextAbove(value)] : undefined;
+}
+
+/** `Date.UTC`, without its special years 0 to 99 and its last year. */
+function wallTime(year: number, month: number, day: number): number {
+  const cycles = Math.floor(year / 400) - 5;
+  return Date.UTC(year - cycles * 400, month - 1, day) + cycles * CYCLE_MS;
+}
+
+/** The offset written as `Z`, `+01`, `+0130` or `+01:30`. */
+function offsetMs(text: string): number {
+  const digits = text.slice(1).replace(':', '');
+  const minutes = Number(digits.slice(0, 2)) * 60 + Number(digits.slice(2));
+  return (text[0] === '-' ? -60_000 : 60_000) * minutes;
+}
+
+/** The whole period that an ISO date or time names. */
+function readDate(text: string, zone: TimeZone | undefined): Interval | undefined {
+  const match = DATE.exec(text);
+  if (match === null) return undefined;
+  const [, yearText, monthText, dayText, hour, minute, second, fraction, offset] = match;
+  const year = Number(yearText);
+  const month = Number(monthText ?? 1);
+  const day = Number(dayText ?? 1);
+  const start = wallTime(year, month, day);
+  const monthEnd = wallTime(year, month + 1, 1);
+  if (month < 1 || month > 12 || day < 1 || start >= monthEnd) return undefined;
+
+  if (hour === undefined) {
+    let end = wallTime(year + 1, 1, 1);
+    if (monthText) end = dayText ? wallTime(year, month, day + 1) : monthEnd;
+    return zone ? [zone.instantOf(start), zone.instantOf(end)] : [start, end];
+  }
+
+  const [hours, minutes, seconds] = [Number(hour), Number(minute ?? 0), Number(second ?? 0)];
+  if (hours > 23 || minutes > 59 || seconds > 59) return undefined;
+  const milliseconds = Number((fraction ?? '').padEnd(3, '0').slice(0, 3));
+  const wall = start + ((hours * 60 + minutes) * 60 + seconds) * 1000 + milliseconds;
+  const from = offset ? wall - offsetMs(offset) : (zone?.instantOf(wall) ?? wall);
+  if (second === undefined) return [from, from + (minute ? 60_000 : 3_600_000)];
+  return [from, from + 10 ** Math.max(0, 3 - (fraction?.length ?? 0))];
+}
+
+type ValueReader = (text: string, zone: TimeZone | undefined) => Interval | undefined;
+
+/** A value, a comparison with one, or `a..b` with either end left open. */
+function readRange(text: string, read: ValueReader, zone?: TimeZone): Interval | undefined {
+  if (text[0] === '>' || text[0] === '<') {
+    const inclusive = text[1] === '=';
+    const value = read(text.slice(inclusive ? 2 : 1), zone);
+    if (value === undefined) return undefined;
+    const [start, end] = value;
+    return text[0] === '>'
+      ? [inclusive ? start : end, Infinity]
+      : [-Infinity, inclusive ? end : start];
+  }
+  const dots = text.indexOf('..');
+  if (dots < 0 || text === '..') return read(text, zone);
+  const from = dots === 0 ? -Infinity : read(text.slice(0, dots), zone)?.[0];
+  const to = dots + 2 === text.length ? Infinity : read(text.slice(dots + 2), zone)?.[1];
+  return from === undefined || to === undefined ? undefined : [from, to];
+}
+
+/** A `literal` word is a single value: it cannot hold a comparison or a range. */
+export function readingsOf(text: string, literal: boolean, zone?: TimeZone): Readings | undefined {
+  if (text.charCodeAt(0) > 0x3e) return undefined; // signs, digits, '.', '<' and '>' come before
+  const numbers = literal ? readNumber(text) : readRange(text, readNumber);
+  const dates = literal ? readDate(text, zone) : readRange(text, readDate, zone);
+  return numbers || dates ? { numbers, dates, zone } : undefined;
+}

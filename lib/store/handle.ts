@@ -1,0 +1,185 @@
+import { RockchuckError } from '../errors.js';
+import type { Syntax } from '../query/parser.js';
+import type { TaskOptions } from '../types.js';
+import { call, submit } from '../wire/channel.js';
+import { Header, Op } from '../wire/protocol.js';
+import type { Reply } from '../wire/reply.js';
+import { Request } from '../wire/request.js';
+
+const { statSync } = process.getBuiltinModule('node:fs');
+
+const openIds = new Set<number>();
+const collected = new FinalizationRegistry(closeUnattended);
+/** The handles that are inside a transaction in this thread, outermost first. */
+const writers: Handle[] = [];
+let isWatchingExit = false;
+
+/** Rises whenever this thread may have changed or closed an index. */
+export let localChanges = 0;
+
+function closeId(id: number): void {
+  openIds.delete(id);
+  localChanges++;
+  call(Request.start(Op.close).fill(Header.handle, id));
+}
+
+/** There is no caller to throw to, and every acknowledged write is already in the log. */
+function closeUnattended(id: number): void {
+  try {
+    closeId(id);
+  } catch (error) {
+    process.emitWarning(error as Error);
+  }
+}
+
+function closeAll(): void {
+  for (const id of openIds) closeUnattended(id);
+}
+
+function watchExit(): void {
+  isWatchingExit = true;
+  process.on('exit', closeAll);
+  // The application's own exit listeners may still write, so this one stays behind them.
+  process.on('newListener', (event, listener) => {
+    if (event !== 'exit' || listener === closeAll) return;
+    process.nextTick(() => process.off('exit', closeAll).on('exit', closeAll));
+  });
+}
+
+/**
+ * One of the core's handles. The index, its iterators and its work in flight all refer to this, so
+ * it is collected, and thereby closed, only when none of them is left.
+ */
+export class Handle {
+  readonly path: string;
+  readonly syntax: Syntax;
+  readonly #id: number;
+  #isClosed = false;
+  #directory: string | undefined;
+
+  constructor(id: number, path: string, syntax: Syntax) {
+    this.path = path;
+    this.syntax = syntax;
+    this.#id = id;
+    openIds.add(id);
+    collected.register(this, id, this);
+    if (!isWatchingExit) watchExit();
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  close(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    collected.unregister(this);
+    if (openIds.has(this.#id)) closeId(this.#id);
+  }
+
+  call(request: Request): Reply {
+    return call(this.#address(request));
+  }
+
+  /** A write outside a transaction. */
+  write(request: Request): Reply {
+    this.#checkMayWrite();
+    localChanges++;
+    return this.call(request);
+  }
+
+  submit(request: Request): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      submit(this.#address(request), { owner: this, resolve, reject });
+    });
+  }
+
+  submitWrite(request: Request): Promise<Reply> {
+    this.#checkMayWrite();
+    return new Promise((resolve, reject) => {
+      const written = (reply: Reply) => {
+        localChanges++;
+        resolve(reply);
+      };
+      submit(this.#address(request), { owner: this, resolve: written, reject });
+    });
+  }
+
+  /** Submits what a signal, or a throw from `onProgress`, can cancel. */
+  submitTask(request: Request, { signal, onProgress }: TaskOptions): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      // The promise waits for the core to stop, so that nothing is still at work when it rejects.
+      let cancelled: { reason: unknown } | undefined;
+      const cancel = (reason: unknown) => {
+        cancelled ??= { reason };
+        if (!this.#isClosed) this.call(Request.start(Op.cancel).number(ticket));
+      };
+      const onAbort = () => cancel(signal?.reason);
+      const settle = (otherwise: () => void) => {
+        signal?.removeEventListener('abort', onAbort);
+        if (cancelled) reject(cancelled.reason);
+        else otherwise();
+      };
+      const ticket = submit(this.#address(request), {
+        owner: this,
+        resolve: (reply) => settle(() => resolve(reply)),
+        reject: (error) => settle(() => reject(error)),
+        progress(done, total) {
+          try {
+            if (!cancelled) onProgress?.({ done, total });
+          } catch (error) {
+            cancel(error);
+          }
+        },
+      });
+      signal?.addEventListener('abort', onAbort);
+    });
+  }
+
+  begin(): void {
+    this.write(Request.start(Op.begin));
+    writers.push(this);
+  }
+
+  commit(): void {
+    writers.pop();
+    localChanges++;
+    this.call(Request.start(Op.commit));
+  }
+
+  abort(): void {
+    writers.pop();
+    if (!this.#isClosed) this.call(Request.start(Op.abort));
+  }
+
+  checkOpen(): void {
+    if (this.#isClosed) {
+      throw new RockchuckError('CLOSED', `The index at ${this.path} is closed; open it again`);
+    }
+  }
+
+  #address(request: Request): Request {
+    this.checkOpen();
+    return request.fill(Header.handle, this.#id);
+  }
+
+  /** A write would wait for ever on a transaction that this same thread has open. */
+  #checkMayWrite(): void {
+    for (let i = 0; i < writers.length; i++) {
+      const writer = writers[i] as Handle;
+      if (writer === this || writer.#identify() === this.#identify()) {
+        throw new TypeError('Inside a transaction, write through its tx, not through the index');
+      }
+    }
+  }
+
+  /** The same for any two paths to one directory. */
+  #identify(): string {
+    if (this.#directory === undefined) {
+      const status = statSync(this.path, { bigint: true, throwIfNoEntry: false });
+      this.#directory = status ? `${status.dev}:${status.ino}` : this.path;
+    }
+    return this.#directory;
+  }
+}

@@ -1,0 +1,70 @@
+// Carries this thread's requests to the core, and its replies back.
+
+import { type ErrorCode, RockchuckError } from '../errors.js';
+import { addon } from './addon.js';
+import { Event, Header } from './protocol.js';
+import { Reply } from './reply.js';
+import type { Request } from './request.js';
+
+export interface Receiver {
+  /** Kept from the garbage collector until the request ends. */
+  owner: object;
+  resolve(reply: Reply): void;
+  reject(error: Error): void;
+  progress?(done: number, total: number): void;
+}
+
+const replyNumbers = new Float64Array(16384);
+const receivers = new Map<number, Receiver>();
+let lastTicket = 0;
+// These references also keep alive the memory that the addon points to.
+let attachedNumbers: Float64Array | undefined;
+let attachedText: Uint16Array | undefined;
+
+function makeError(code: string, message: string): Error {
+  if (code === 'MISUSE') return new TypeError(message);
+  if (code === 'ABORTED') return new DOMException(message, 'AbortError');
+  return new RockchuckError(code as ErrorCode, message);
+}
+
+addon.setup(makeError, (ticket, event, numbers, text) => {
+  const receiver = receivers.get(ticket);
+  if (receiver === undefined) return;
+  const reply = new Reply(numbers, text);
+  if (event === Event.progress) {
+    receiver.progress?.(reply.number(), reply.number());
+    return;
+  }
+  receivers.delete(ticket);
+  if (event === Event.done) receiver.resolve(reply);
+  else receiver.reject(makeError(reply.string(), reply.string()));
+});
+
+/** No user code runs between this and the core's reading of the request. */
+function handOver(request: Request): void {
+  if (request.numbers !== attachedNumbers || request.text !== attachedText) {
+    addon.attach(request.numbers, request.text, replyNumbers);
+    attachedNumbers = request.numbers;
+    attachedText = request.text;
+  }
+  request.release();
+}
+
+export function call(request: Request): Reply {
+  handOver(request);
+  const result = addon.call();
+  let numbers: Float64Array = replyNumbers;
+  let text = '';
+  if (typeof result === 'string') text = result;
+  else if (result !== undefined) [numbers, text] = result;
+  return new Reply(numbers, text);
+}
+
+/** Runs the request off the event loop, and gives its ticket. */
+export function submit(request: Request, receiver: Receiver): number {
+  const ticket = ++lastTicket;
+  handOver(request.fill(Header.ticket, ticket));
+  addon.submit(request.numberCount, request.textLength);
+  receivers.set(ticket, receiver);
+  return ticket;
+}

@@ -1,0 +1,52 @@
+/** A reply being read. That of a synchronous call is valid only until the next call. */
+export class Reply {
+  #numbers: Float64Array;
+  #text: string;
+  #nextNumber = 0;
+  #nextUnit = 0;
+
+  constructor(numbers: Float64Array, text: string) {
+    this.#numbers = numbers;
+    this.#text = text;
+  }
+
+  number(): number {
+    return this.#numbers[this.#nextNumber++] as number;
+  }
+
+  flag(): boolean {
+    return this.number() !== 0;
+  }
+
+  string(): string {
+    const start = this.#nextUnit;
+    this.#nextUnit = start + (this.number() | 0);
+    return this.#text.slice(start, this.#nextUnit);
+  }
+
+  optionalString(): string | undefined {
+    return this.flag() ? this.string() : undefined;
+  }
+
+  numbers(): number[] {
+    const count = this.number() | 0;
+    const source = this.#numbers;
+    const start = this.#nextNumber;
+    const values = new Array<number>(count);
+    for (let i = 0; i < count; i++) values[i] = source[start + i] as number;
+    this.#nextNumber = start + count;
+    return values;
+  }
+
+  strings(): string[] {
+    const values: string[] = [];
+    for (let left = this.number(); left > 0; left--) values.push(this.string());
+    return values;
+  }
+
+  list<T>(readItem: (reply: Reply) => T): T[] {
+    const items: T[] = [];
+    for (let left = this.number(); left > 0; left--) items.push(readItem(this));
+    return items;
+  }
+}
