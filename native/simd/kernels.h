@@ -38,8 +38,8 @@ struct Kernels {
   // In place, values[i] = previous + (values[0] + 1) + ... + (values[i] + 1), modulo 2^32.
   void (*sum_gaps)(uint32_t* values, size_t count, uint32_t previous);
 
-  // Writes those of `docs` that are also in `other` to `out` (exact), which may be `docs` or an
-  // earlier place in the same array. Returns how many.
+  // Writes those of `docs` that are also in `other` to `out`, which may be `docs` or an
+  // earlier place in the same array. `out` needs room for exactly `count`. Returns how many.
   size_t (*intersect)(const uint32_t* docs, size_t count, const uint32_t* other, size_t other_count,
                       uint32_t* out);
   // Keeps in `docs` (exact), in place, those whose bit, counted from `base`, equals `wanted`.

@@ -4,24 +4,10 @@
 #include <array>
 
 #include "base/position_list.h"
+#include "simd/crc_math.h"
 
 namespace rockchuck::simd::scalar {
 namespace {
-
-constexpr uint32_t kCrcPolynomial = 0x82f63b78;
-
-// kCrcTables[n][b] is the remainder of byte b followed by n zero bytes.
-constexpr auto kCrcTables = [] {
-  std::array<std::array<uint32_t, 256>, 8> tables{};
-  for (uint32_t byte = 0; byte < 256; ++byte) {
-    uint32_t state = byte;
-    for (auto& table : tables) {
-      for (int bit = 0; bit < 8; ++bit) state = state >> 1 ^ (state & 1) * kCrcPolynomial;
-      table[byte] = state;
-    }
-  }
-  return tables;
-}();
 
 // The set bits in [from, to).
 size_t count_between(const uint64_t* bits, uint32_t from, uint32_t to) {
@@ -35,13 +21,10 @@ size_t count_between(const uint64_t* bits, uint32_t from, uint32_t to) {
 
 uint32_t crc32c(uint32_t crc, const uint8_t* bytes, size_t size) {
   uint32_t state = ~crc;
-  for (; size >= 8; bytes += 8, size -= 8) {
-    const uint64_t word = load<uint64_t>(bytes) ^ state;
-    state = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < 8; ++i) state ^= kCrcTables[7 - i][word >> 8 * i & 0xff];
+  for (; size >= 8; bytes += 8, size -= 8) state = crc_advance<8>(load<uint64_t>(bytes) ^ state);
+  for (size_t i = 0; i < size; ++i) {
+    state = state >> 8 ^ crc_advance<1>(static_cast<uint8_t>(state ^ bytes[i]));
   }
-  for (size_t i = 0; i < size; ++i) state = state >> 8 ^ kCrcTables[0][(state ^ bytes[i]) & 0xff];
   return ~state;
 }
 

@@ -33,8 +33,8 @@ size_t keep_phrases(uint32_t* docs, size_t count, const PhraseWord* words, size_
 bool has_phrase(const PhraseWord* words, size_t word_count, size_t index);
 
 inline constexpr Kernels kKernels{
-    "scalar",   crc32c,          narrow_ascii,     classify_text, unpack,  sum_gaps, intersect,
-    keep_by_bit, set_bits,       list_bits,        popcount,      or_bits, and_bits, and_not_bits,
-    skip_lists, locate_in_block, locate_in_bitmap, keep_phrases};
+    "scalar",  crc32c,       narrow_ascii, classify_text,   unpack,           sum_gaps,
+    intersect, keep_by_bit,  set_bits,     list_bits,       popcount,         or_bits,
+    and_bits,  and_not_bits, skip_lists,   locate_in_block, locate_in_bitmap, keep_phrases};
 
 } // namespace rockchuck::simd::scalar
