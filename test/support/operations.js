@@ -1,0 +1,62 @@
+// Operations are plain data, which a model, an index or another process can each carry out.
+
+import { randomEntries } from './corpus.js';
+import { Model } from './model.js';
+import { toQuery } from './query-trees.js';
+
+/** Mostly a recent id, sometimes an old or an unused one. */
+function idFor({ target }, lastId) {
+  return target % 2 ? 1 + (target % (lastId + 1)) : Math.max(1, lastId + 2 - (target % 16));
+}
+
+/**
+ * Carries out the operation on a Model, an Index, its `promises` or a transaction. `lastId` is the
+ * model's before the operation.
+ */
+export function perform(writer, operation, lastId) {
+  const { seed, ifAbsent, tree } = operation;
+  const query = tree && (writer instanceof Model ? tree : toQuery(tree));
+  switch (operation.type) {
+    case 'add':
+      return writer.add(randomEntries(seed, 1)[0], { ifAbsent });
+    case 'addAll':
+      return writer.addAll(randomEntries(seed, operation.count), { ifAbsent });
+    case 'addMismatch':
+      return writer.add({ ...randomEntries(seed, 1)[0], fields: { body: 'the', size: 'large' } });
+    case 'delete':
+      return writer.delete(idFor(operation, lastId));
+    case 'deleteWhere':
+      return writer.deleteWhere(query);
+    case 'addLabel':
+    case 'removeLabel':
+      return writer[operation.type](idFor(operation, lastId), operation.label);
+    case 'relabel':
+      return writer.relabel(query, operation.changes);
+    case 'setMeta':
+      return writer.setMeta(operation.name, operation.text);
+    case 'transaction':
+      return writer.transaction((tx) => {
+        const outcomes = operation.writes.map((write) => attempt(tx, write, lastId));
+        if (operation.throws) throw Object.assign(new Error('Given up'), { code: 'GIVEN_UP' });
+        return outcomes;
+      });
+    default:
+      throw new Error(`Unknown operation ${operation.type}`);
+  }
+}
+
+const REFUSALS = ['MISMATCH', 'NOT_FOUND', 'PARSE', 'GIVEN_UP'];
+
+export function asRefusal(error) {
+  if (!REFUSALS.includes(error.code)) throw error;
+  return { refused: error.code };
+}
+
+/** Gives `{ value }`, or `{ refused: code }` for a refusal that the model can foresee. */
+export function attempt(writer, operation, lastId) {
+  try {
+    return { value: perform(writer, operation, lastId) };
+  } catch (error) {
+    return asRefusal(error);
+  }
+}

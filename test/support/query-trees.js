@@ -1,0 +1,134 @@
+// Queries as plain data, so that the model answers them without the library's parser:
+//   { type: 'words', field?, words, prefix? }    a word or phrase in text fields
+//   { type: 'keyword', field, value, prefix? }
+//   { type: 'range', field, from?, to? }         numbers or Dates
+//   { type: 'key', prefix, from?, to? }          arrays of parts
+//   { type: 'label', name }    { type: 'has', field }    { type: 'all' }
+//   { type: 'and' | 'or', children }    { type: 'not', child }
+
+import { Query } from 'rockchuck';
+
+/** Numbers by value and before strings, strings by code point, a key before its extensions. */
+export function compareKeys(a, b) {
+  for (let i = 0; i < Math.min(a.length, b.length); i++) {
+    if (a[i] === b[i]) continue;
+    if (typeof a[i] !== typeof b[i]) return typeof a[i] === 'number' ? -1 : 1;
+    if (typeof a[i] === 'number') return a[i] - b[i];
+    return Buffer.compare(Buffer.from(a[i]), Buffer.from(b[i]));
+  }
+  return a.length - b.length;
+}
+
+export function isKeyInRange(key, { prefix = [], from, to }) {
+  if (key === undefined || compareKeys(key.slice(0, prefix.length), prefix) !== 0) return false;
+  const rest = key.slice(prefix.length);
+  return (!from || compareKeys(from, rest) <= 0) && (!to || compareKeys(rest, to) < 0);
+}
+
+/** The analyser's answer for text that needs no folding beyond lower case. */
+export function tokenize(text) {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+function hasPhrase(tokens, { words, prefix }) {
+  const last = words.length - 1;
+  return tokens.some((_, start) =>
+    words.every((word, i) => {
+      const token = tokens[start + i];
+      return prefix && i === last ? token?.startsWith(word) : token === word;
+    }),
+  );
+}
+
+/** `document.tokens` maps each text field to the tokens of each of its values. */
+export function matches(tree, document) {
+  const value = document.fields[tree.field];
+  switch (tree.type) {
+    case 'words': {
+      const { tokens } = document;
+      const values = tree.field ? (tokens[tree.field] ?? []) : Object.values(tokens).flat();
+      return values.some((valueTokens) => hasPhrase(valueTokens, tree));
+    }
+    case 'keyword':
+      return [value ?? []]
+        .flat()
+        .some((item) => (tree.prefix ? item.startsWith(tree.value) : item === tree.value));
+    case 'range':
+      return value >= (tree.from ?? -Infinity) && value < (tree.to ?? Infinity);
+    case 'key':
+      return isKeyInRange(document.key, tree);
+    case 'label':
+      return document.labels.includes(tree.name);
+    case 'has':
+      return value !== undefined;
+    case 'all':
+      return true;
+    case 'and':
+      return tree.children.every((child) => matches(child, document));
+    case 'or':
+      return tree.children.some((child) => matches(child, document));
+    case 'not':
+      return !matches(tree.child, document);
+    default:
+      throw new Error(`Unknown query type ${tree.type}`);
+  }
+}
+
+export function leavesOf(tree) {
+  return (tree.children ?? (tree.child && [tree.child]))?.flatMap(leavesOf) ?? [tree];
+}
+
+/** The query made with the builders. */
+export function toQuery(tree) {
+  const make = tree.prefix ? Query.prefix : Query.term;
+  switch (tree.type) {
+    case 'words':
+      return tree.field ? make(tree.field, tree.words.join(' ')) : Query.parse(toText(tree));
+    case 'keyword':
+      return make(tree.field, tree.value);
+    case 'range':
+      return Query.range(tree.field, { from: tree.from, to: tree.to });
+    case 'key':
+      return Query.key(tree.prefix, { from: tree.from, to: tree.to });
+    case 'label':
+      return Query.label(tree.name);
+    case 'has':
+      return Query.prefix(tree.field, '');
+    case 'all':
+      return Query.all();
+    case 'not':
+      return toQuery(tree.child).not();
+    default:
+      return Query[tree.type](...tree.children.map(toQuery));
+  }
+}
+
+/** The query as a person would type it. Keys cannot be typed. */
+export function toText(tree) {
+  const field = tree.field ? `${tree.field}:` : '';
+  const star = tree.prefix ? '*' : '';
+  const show = (end) => (end instanceof Date ? end.toISOString() : end.toFixed(2));
+  switch (tree.type) {
+    case 'words':
+      return field + (tree.prefix ? `${tree.words.join('-')}*` : `"${tree.words.join(' ')}"`);
+    case 'keyword':
+      return `${field}"${tree.value}"${star}`;
+    case 'range': {
+      const from = tree.from === undefined ? '*' : `>=${show(tree.from)}`;
+      return `${field}(${from} ${tree.to === undefined ? '' : `<${show(tree.to)}`})`;
+    }
+    case 'label':
+      return `~"${tree.name}"`;
+    case 'has':
+    case 'all':
+      return `${field}*`;
+    case 'not':
+      return `-(${toText(tree.child)})`;
+    default:
+      return `(${tree.children.map(toText).join(tree.type === 'or' ? ' OR ' : ' ')})`;
+  }
+}
+
+export function isTypeable(tree) {
+  return leavesOf(tree).every(({ type }) => type !== 'key');
+}
