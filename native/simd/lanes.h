@@ -9,7 +9,7 @@
 #include "base/bytes.h"
 
 #if defined(__x86_64__)
-#define ROCKCHUCK_VECTOR [[gnu::target("avx2,bmi,bmi2,popcnt,sse4.2")]] inline
+#define ROCKCHUCK_VECTOR [[gnu::target("avx2,bmi,bmi2,popcnt,sse4.2,crc32")]] inline
 #define ROCKCHUCK_CRC ROCKCHUCK_VECTOR
 #elif defined(__clang__)
 #define ROCKCHUCK_VECTOR inline
