@@ -1,0 +1,3 @@
+// The package under test, through its public entry points.
+export * from '../../dist/index.js';
+export { Scheduler } from '../../dist/scheduler/index.js';
