@@ -10,7 +10,9 @@ namespace {
 
 // Starts as the scalar version, so that static initialisers which run before ours can use it.
 constinit Kernels chosen = scalar::kKernels;
-[[maybe_unused]] const Kernels& fastest = chosen = *available().back();
+[[maybe_unused]] const Kernels& fastest = []() noexcept -> const Kernels& {
+  return chosen = *available().back();
+}();
 
 } // namespace
 

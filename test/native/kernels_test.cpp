@@ -47,6 +47,12 @@ Values random_positions(Dice& dice, unsigned style) {
   const uint32_t edge = kEdges[dice.below(std::size(kEdges))];
   const uint32_t spread = kSpreads[style % std::size(kSpreads)];
   Values positions = dice.ascending(1 + dice.scaled(7), 0, spread);
+  if (dice.below(8) == 0) {
+    // Both bytes of each gap look like the first byte of one.
+    for (size_t i = 1 + dice.below(2); i < positions.size(); ++i) {
+      positions[i] = positions[i - 1] + 1 + 2 * kTwoByteGap + 128 * dice.below(3) + dice.below(16);
+    }
+  }
   const uint32_t near = edge + 4 - std::min(edge, dice.below(16));
   if (edge > 0 && edge <= positions.back() + spread) positions.push_back(near);
   return positions;
@@ -139,12 +145,13 @@ TEST_CASE("kernels: intersect") {
     constexpr uint32_t kFirsts[] = {0, INT32_MAX - 300, UINT32_MAX - 40000};
     const uint32_t first = kFirsts[t.round % 3];
     const Values docs = t.ascending(t.scaled(9), first, 1 + t.scaled(6));
-    // The values after `other_count` are ones that a careless kernel would match.
-    const size_t other_count = t.scaled(9);
-    const Values other = t.ascending(other_count + kPadding / 4, first, 1 + t.scaled(6));
+    Values other = t.ascending(t.scaled(9), first, 1 + t.scaled(6));
+    const size_t other_count = other.size();
     Values expected;
-    std::ranges::set_intersection(docs, taken(other.data(), other_count),
-                                  std::back_inserter(expected));
+    std::ranges::set_intersection(docs, other, std::back_inserter(expected));
+    // Padding that a careless kernel would match.
+    other.insert(other.end(), docs.begin(), docs.end());
+    other.resize(other_count + kPadding / sizeof(uint32_t));
     const size_t lead = t.scaled(4);
     Values array(lead);
     array.insert(array.end(), docs.begin(), docs.end());
@@ -277,11 +284,11 @@ TEST_CASE("kernels: keep_phrases") {
 TEST_CASE("kernels: damaged input stays within bounds") {
   for_each_trial(600, [](Trial& t) {
     constexpr uint8_t kKeptBits[] = {0xff, 0x7f, 0x03, 0x80, 0};
-    Text damaged = t.noise<uint8_t>(t.scaled(12));
+    Text damaged = t.noise<uint8_t>(kPadding + t.scaled(12));
     for (uint8_t& byte : damaged)
       byte = (byte & kKeptBits[t.round % 5]) | t.round % 2 * kTwoByteGap;
-    const uint8_t* bytes = t.place(damaged);
-    const uint8_t* limit = bytes + damaged.size();
+    const uint8_t* bytes = t.place(damaged, kExact);
+    const uint8_t* limit = bytes + damaged.size() - kPadding;
     const uint32_t range = 1 + t.scaled(12);
     const auto shuffled = [&](size_t count) {
       Values values(count);
