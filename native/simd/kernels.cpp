@@ -10,15 +10,13 @@ namespace {
 
 // Starts as the scalar version, so that static initialisers which run before ours can use it.
 constinit Kernels chosen = scalar::kKernels;
-[[maybe_unused]] const Kernels& fastest = []() noexcept -> const Kernels& {
-  return chosen = *available().back();
-}();
+[[maybe_unused]] const Kernels& fastest = chosen = *available().back();
 
 } // namespace
 
 constinit const Kernels& kernels = chosen;
 
-std::span<const Kernels* const> available() {
+std::span<const Kernels* const> available() noexcept {
   static const std::array versions{&scalar::kKernels, vector_kernels()};
   return std::span(versions).first(versions.back() == nullptr ? 1 : 2);
 }

@@ -73,7 +73,7 @@ struct Kernels {
 };
 
 // The versions that this processor can run: scalar first, the fastest last.
-std::span<const Kernels* const> available();
+std::span<const Kernels* const> available() noexcept;
 
 // The fastest version, chosen when the library loads.
 extern const Kernels& kernels;
