@@ -1,0 +1,92 @@
+// Shows a document as a search hit: its id, labels, and short excerpts of its fields.
+import type { Document, Index, Query, Value } from '../index.js';
+import { isTerminal, printable, toJson } from './terminal.js';
+
+type Range = readonly [number, number];
+
+const MAX_FIELDS = 5;
+const EXCERPT_LENGTH = 160;
+const LEAD_LENGTH = 40;
+
+/** An infinite number is written as one too large for a double; JSON would make it null. */
+export function documentJson(document: Document & { schema?: object }): string {
+  const json = toJson(document);
+  const isInfinite = (value: unknown): boolean => value === Infinity || value === -Infinity;
+  if (!Object.values(document.fields).some(isInfinite) && !document.key?.some(isInfinite))
+    return json;
+  const spell = (value: unknown): string => {
+    if (isInfinite(value)) return value === Infinity ? '1e999' : '-1e999';
+    if (Array.isArray(value)) return `[${value.map(spell)}]`;
+    if (typeof value !== 'object' || value instanceof Date) return toJson(value);
+    const members = Object.entries(value as object).filter(([, inner]) => inner !== undefined);
+    return `{${members.map(([name, inner]) => `${toJson(name)}:${spell(inner)}`)}}`;
+  };
+  return spell(document);
+}
+
+function textOf(value: Value): string {
+  if (value instanceof Date)
+    return value
+      .toISOString()
+      .replace(/(T00:00:00)?\.000Z$/, (_, midnight) => (midnight ? '' : 'Z'));
+  return (Array.isArray(value) ? value.join(', ') : String(value)).replace(/\s+/g, ' ').trim();
+}
+
+export class HitPrinter {
+  readonly #tall = isTerminal(1);
+  readonly #coloured = this.#tall && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  readonly #width = this.#tall ? Math.max(40, (process.stdout.columns || 100) - 2) : EXCERPT_LENGTH;
+
+  constructor(
+    private readonly index: Index,
+    private readonly query: Query,
+    /** The fields to show; by default the first few, and all that match. */
+    private readonly show: string[] | undefined,
+  ) {}
+
+  /** A block of lines on a terminal, and one line of tab-separated parts elsewhere. */
+  format({ id, fields, labels }: Document): string {
+    const parts = (this.show ?? Object.keys(fields)).flatMap((name) => {
+      const value = Object.hasOwn(fields, name) ? fields[name] : undefined;
+      if (value == null) return [];
+      const text = textOf(value);
+      const isText = typeof value === 'string' || Array.isArray(value);
+      return [{ name, text, ranges: isText ? this.index.highlight(this.query, name, text) : [] }];
+    });
+    const shown = parts
+      .filter(({ ranges }, at) => this.show || at < MAX_FIELDS || ranges.length > 0)
+      .map(
+        ({ name, text, ranges }) =>
+          `${this.#paint('2', `${printable(name)}:`)} ${this.#excerpt(text, ranges, this.#width - name.length - 4)}`,
+      );
+    const tags = labels
+      .map((label) => printable(/[\s"]/.test(label) ? `~"${label}"` : `~${label}`))
+      .join(' ');
+    if (!this.#tall) return [id, ...shown, ...(tags ? [tags] : [])].join('\t');
+    return `${[`${this.#paint('33', `${id}`)} ${this.#paint('36', tags)}`, ...shown].join('\n  ')}\n`;
+  }
+
+  #paint(style: string, text: string): string {
+    return this.#coloured && text !== '' ? `\x1b[${style}m${text}\x1b[0m` : text;
+  }
+
+  /** The stretch around the first match, cut between words where it can be. */
+  #excerpt(text: string, ranges: readonly Range[], room: number): string {
+    const [first = 0, firstEnd = 0] = ranges[0] ?? [];
+    const lead = Math.max(0, first - Math.min(LEAD_LENGTH, room >> 2));
+    const space = text.indexOf(' ', lead);
+    const start = firstEnd <= room ? 0 : space !== -1 && space < first ? space + 1 : first;
+    let end = Math.min(text.length, start + Math.max(room, 20));
+    if (/[\udc00-\udfff]/.test(text[end] ?? '')) end--;
+
+    let excerpt = start > 0 ? '…' : '';
+    let at = start;
+    for (const [from, to] of ranges) {
+      if (from >= end) break;
+      excerpt += printable(text.slice(at, from));
+      at = Math.min(to, end);
+      excerpt += this.#paint('1;31', printable(text.slice(from, at)));
+    }
+    return excerpt + printable(text.slice(at, end)) + (end < text.length ? '…' : '');
+  }
+}

@@ -1,0 +1,208 @@
+// The commands and their options. Each command's code is loaded only when it runs.
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
+import { printable, write } from './terminal.js';
+
+// Required rather than imported, which would first scan its source for names.
+const require = createRequire(import.meta.url);
+const { InvalidArgumentError, Option, program } =
+  require('commander') as typeof import('commander');
+
+const DIRECTORY = "the index's directory";
+
+function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+  };
+}
+
+function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+function names(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())];
+}
+
+function character(text: string): string {
+  if (text === 'tab' || text === '\\t') return '\t';
+  if (text.length === 1) return text;
+  throw new InvalidArgumentError('It must be one character, or "tab".');
+}
+
+function command(name: string, description: string): Command {
+  return program.command(name).description(description).argument('<dir>', DIRECTORY);
+}
+
+/**
+ * A query may begin with `-`, so these commands have no short options and take unknown ones as the
+ * query. What can only be a mistaken option is refused, lest it silently change the query.
+ */
+function queryCommand(name: string, description: string, query: string): Command {
+  return command(name, description)
+    .argument(
+      query,
+      'words, "phrases", field:value, ~label, -without, prefix*, or * for everything',
+    )
+    .option('--in <fields>', 'where bare words are looked for (default: every text field)', names)
+    .option('--time-zone <zone>', 'for dates in the query (default: UTC)')
+    .helpOption('--help')
+    .allowUnknownOption()
+    .hook('preAction', (self) => {
+      const words = self.args.slice(1).filter((word) => !afterDashes(word));
+      const mistake = words.find(
+        (word) => /^--[a-z]/.test(word) || (words.length > 1 && /^-[a-z]$/.test(word)),
+      );
+      if (mistake)
+        self.error(
+          `error: unknown option '${mistake}' (a query that looks like an option goes after --)`,
+        );
+    });
+}
+
+function afterDashes(word: string): boolean {
+  const dashes = process.argv.indexOf('--');
+  return dashes !== -1 && process.argv.includes(word, dashes);
+}
+
+function readingCommand(name: string, description: string, query = '<query...>'): Command {
+  return queryCommand(name, description, query).option(
+    '--strict',
+    'refuse a query with a mistake, such as an open quote',
+  );
+}
+
+function hitsCommand(name: string, description: string): Command {
+  return readingCommand(name, description).option('--show <fields>', 'the fields to print', names);
+}
+
+function joined(words: string[]): string {
+  return words.filter((word) => word !== '--').join(' ');
+}
+
+const read = () => import('./commands/read.js');
+const change = () => import('./commands/change.js');
+const maintain = () => import('./commands/maintain.js');
+
+program
+  .name('rockchuck')
+  .description(
+    'Import, search and maintain a Rockchuck index. Every command is safe beside running servers.',
+  )
+  .version((require('../../package.json') as { version: string }).version)
+  .enablePositionalOptions()
+  .configureOutput({
+    writeOut: (text) => write(1, text),
+    outputError: (text) =>
+      write(
+        2,
+        text
+          .split('\n')
+          .map(printable)
+          .join('\n')
+          .replace(/^error:/, 'rockchuck:'),
+      ),
+  })
+  .exitOverride();
+
+command('import', 'add mail, JSON, CSV or log files to an index, creating it if need be')
+  .argument(
+    '[file...]',
+    'files (gzipped too), directories and Maildirs; - or none for standard input',
+  )
+  .addOption(
+    new Option('--format <format>', 'default: told from the name or the content').choices([
+      'mbox',
+      'eml',
+      'jsonl',
+      'json',
+      'csv',
+      'tsv',
+      'log',
+    ]),
+  )
+  .option('--encoding <name>', 'of text without a byte order mark (default: utf-8)')
+  .option('--label <label>', 'give every document this label; may be repeated', repeated)
+  .option(
+    '--key <fields>',
+    'the fields that identify a record, which then replaces its earlier version',
+    names,
+  )
+  .option('--if-absent', 'keep the earlier version instead')
+  .optionsGroup('Kinds of new fields:')
+  .option('--keywords <fields>', 'matched exactly; only when the index is created', names)
+  .option('--numbers <fields>', 'numbers, even if some values are not', names)
+  .option('--dates <fields>', 'dates, even if some values are not', names)
+  .option('--text <fields>', 'text, even if all values look like numbers or dates', names)
+  .optionsGroup('JSON:')
+  .option('--records <path>', 'the member that holds the records, as in data.items')
+  .optionsGroup('CSV and TSV:')
+  .option('--delimiter <character>', 'default: the comma, semicolon, tab or | that fits', character)
+  .option('--header-line <number>', 'default: the first line that is not a title', wholeNumber(1))
+  .option('--columns <names>', 'for a file without a header', names)
+  .option('--no-quotes', 'quotation marks are ordinary characters')
+  .addOption(
+    new Option('--decimal <mark>', 'how to read 1.234 and 1,234').choices(['point', 'comma']),
+  )
+  .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']))
+  .optionsGroup('Options:')
+  .action(async (dir, files, options) =>
+    (await import('./commands/import.js')).importFiles(dir, files, options),
+  );
+
+hitsCommand('search', 'print the newest matches')
+  .option('--limit <number>', 'how many', wholeNumber(1), 20)
+  .option('--all', 'every match')
+  .option('--oldest', 'oldest first')
+  .option('--order-by <field>', 'order by this number or date field, highest first')
+  .option('--collapse <field>', 'one match for each value of this keyword field')
+  .action(async (dir, words, options) => (await read()).search(dir, joined(words), options));
+
+readingCommand('count', 'print the number of matches')
+  .option('--distinct <field>', 'count the values of this keyword field instead')
+  .action(async (dir, words, options) => (await read()).count(dir, joined(words), options));
+
+hitsCommand('watch', 'print matches as any process adds them')
+  .option('--after <id>', 'begin after this document (default: now)', wholeNumber(0))
+  .option('--limit <number>', 'stop after this many', wholeNumber(1))
+  .action(async (dir, words, options) => (await read()).watch(dir, joined(words), options));
+
+queryCommand('label', 'add labels to the matches, or remove them', '<query>')
+  .option('--add <label>', 'may be repeated', repeated)
+  .option('--remove <label>', 'may be repeated', repeated)
+  .action(async (dir, query, options) => (await change()).label(dir, query, options));
+
+queryCommand('delete', 'delete the matches', '<query>').action(async (dir, query, options) =>
+  (await change()).deleteDocuments(dir, query, options),
+);
+
+readingCommand(
+  'export',
+  'print documents as JSON Lines that import reads back',
+  '[query...]',
+).action(async (dir, words, options) =>
+  (await read()).exportDocuments(dir, words.length > 0 ? joined(words) : '*', options),
+);
+
+command('stats', 'print sizes, fields and labels').action(async (dir, options) =>
+  (await maintain()).stats(dir, options),
+);
+
+command('verify', 'check every file for damage').action(async (dir, options) =>
+  (await maintain()).verify(dir, options),
+);
+
+command('compact', 'merge the index, and erase deleted text from its files').action(
+  async (dir, options) => (await maintain()).compact(dir, options),
+);
+
+command('backup', 'copy one state of the index')
+  .argument('<destination>', 'a new or empty directory')
+  .action(async (dir, destination, options) =>
+    (await maintain()).backup(dir, destination, options),
+  );
+
+for (const each of program.commands) each.option('--json', 'print JSON');
+
+export { program };

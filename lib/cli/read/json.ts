@@ -1,0 +1,216 @@
+// JSON and JSON Lines: each object is a record, and an export's lines keep their keys and labels.
+import type { Key } from '../../index.js';
+import { JsonSplitter, type JsonText } from './json-splitter.js';
+import { json } from './notations.js';
+import {
+  countLines,
+  type Fields,
+  InputError,
+  type Row,
+  type Schema,
+  type Source,
+  setField,
+  splitLines,
+} from './source.js';
+
+type JsonObject = Record<string, unknown>;
+
+const MAX_DEPTH = 64;
+const DOCUMENT_MEMBERS = new Set(['id', 'key', 'fields', 'labels', 'snippet', 'schema']);
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:[eE][-+]?\d+)?/g;
+
+/** Thrown on meeting a number that `JSON.parse` may have rounded. */
+const ROUNDED = Symbol('rounded');
+
+function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isStrings(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+/** Quotes the integers that a double cannot hold, so that they keep every digit. */
+function quoteLongIntegers(text: string): string {
+  return text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+  );
+}
+
+/** Nested names are joined by dots. Values that share a name, as in any array, become a list of text. */
+function flatten(
+  fields: Fields,
+  name: string,
+  value: unknown,
+  listed: boolean,
+  depth: number,
+  trusted: boolean,
+): void {
+  if (value === null) return;
+  if (depth > MAX_DEPTH) throw new RangeError(`the record is nested more than ${MAX_DEPTH} deep`);
+  if (Array.isArray(value)) {
+    for (const item of value) flatten(fields, name, item, true, depth + 1, trusted);
+  } else if (typeof value === 'object') {
+    for (const member in value) {
+      const path = depth === 0 ? member : `${name}.${member}`;
+      flatten(fields, path || '_', (value as JsonObject)[member], listed, depth + 1, trusted);
+    }
+  } else {
+    if (!trusted && isUnsafe(value)) throw ROUNDED;
+    const earlier = Object.hasOwn(fields, name) ? fields[name] : undefined;
+    if (Array.isArray(earlier)) earlier.push(String(value));
+    else if (earlier !== undefined) setField(fields, name, [String(earlier), String(value)]);
+    else if (listed) setField(fields, name, [String(value)]);
+    else setField(fields, name, typeof value === 'number' ? value : String(value));
+  }
+}
+
+function isUnsafe(value: unknown): boolean {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+}
+
+/** Most records need no flattening, and are then used as `JSON.parse` made them. */
+function isFlat(record: JsonObject): boolean {
+  for (const name in record) {
+    const value = record[name];
+    if (name === '') return false;
+    if (typeof value === 'string' || isStrings(value)) continue;
+    if (typeof value !== 'number' || isUnsafe(value)) return false;
+  }
+  return true;
+}
+
+/** Whether the record has the shape that `export` and `search --json` print, or that `add` takes. */
+function isDocument(record: JsonObject): boolean {
+  if (!isObject(record.fields)) return false;
+  if (record.labels === undefined ? record.id !== undefined : !isStrings(record.labels))
+    return false;
+  return (
+    Object.keys(record).every((member) => DOCUMENT_MEMBERS.has(member)) &&
+    Object.values(record.fields).every(
+      (value) =>
+        typeof value === 'string' ||
+        typeof value === 'number' ||
+        value === null ||
+        isStrings(value),
+    )
+  );
+}
+
+function isSchema(value: unknown): value is Schema {
+  const kinds: unknown[] = ['text', 'keyword', 'number', 'date'];
+  return (
+    isObject(value) &&
+    isObject(value.fields) &&
+    Object.values(value.fields).every((kind) => kinds.includes(kind))
+  );
+}
+
+function toRow(source: Source, text: string, line: number, trusted = false): Row {
+  const record: unknown = JSON.parse(text);
+  if (!isObject(record)) {
+    throw new RangeError(`a record must be a JSON object, not ${text.trim().slice(0, 40)}`);
+  }
+  if (isFlat(record)) return { line, fields: record as Fields };
+  if (isDocument(record)) {
+    if (isSchema(record.schema)) source.schema ??= record.schema;
+    const labels = record.labels as string[] | undefined;
+    return {
+      line,
+      fields: record.fields as Fields,
+      key: (record.key ?? undefined) as Key | undefined,
+      labels,
+    };
+  }
+  try {
+    const fields: Fields = {};
+    flatten(fields, '', record, false, 0, trusted);
+    return { line, fields };
+  } catch (error) {
+    if (error !== ROUNDED) throw error;
+    return toRow(source, quoteLongIntegers(text), line, true);
+  }
+}
+
+function collect(rows: Row[], source: Source, text: string, line: number): void {
+  try {
+    rows.push(toRow(source, text, line));
+  } catch (error) {
+    if (error instanceof RangeError) source.reject(line, error.message);
+    else if (!(error instanceof SyntaxError)) throw error;
+    else if (text.trim() !== '') {
+      const position = Number(/at position (\d+)/.exec(error.message)?.[1] ?? 0);
+      const cause = error.message.replace(/(?: in JSON)? at position.*| is not valid JSON$/s, '');
+      source.reject(line + countLines(text.slice(0, position)), `invalid JSON: ${cause}`);
+    }
+  }
+}
+
+export async function* readJsonLines(source: Source): AsyncGenerator<Row[]> {
+  source.dialect = json;
+  for await (const { first, lines } of splitLines(source.text())) {
+    const rows: Row[] = [];
+    let line = first;
+    for (const text of lines) {
+      if (text !== '') collect(rows, source, text, line);
+      line++;
+    }
+    yield rows;
+  }
+}
+
+/** The member that makes a lone object look like a wrapper around the real records. */
+function wrappedList(text: string): string | undefined {
+  let level: [string, unknown][];
+  try {
+    level = Object.entries(JSON.parse(text));
+  } catch {
+    return undefined; // Reported as a bad record.
+  }
+  for (let depth = 0; depth < 3; depth++) {
+    const list = level.find(
+      ([, value]) => Array.isArray(value) && value.length > 0 && value.every(isObject),
+    );
+    if (list) return list[0];
+    level = level.flatMap(([path, value]) =>
+      isObject(value)
+        ? Object.entries(value).map(([name, inner]): [string, unknown] => [
+            `${path}.${name}`,
+            inner,
+          ])
+        : [],
+    );
+  }
+  return undefined;
+}
+
+export async function* readJson(source: Source): AsyncGenerator<Row[]> {
+  source.dialect = json;
+  const path = source.options.records;
+  const splitter = new JsonSplitter(path === undefined || path === '.' ? '' : path);
+  // A first record outside any list is held back until a second shows that it is not a wrapper.
+  let lone: JsonText | undefined;
+  let mayBeLone = path === undefined;
+  for await (const piece of source.text()) {
+    const rows: Row[] = [];
+    for (const record of splitter.push(piece)) {
+      if (lone) collect(rows, source, lone.text, lone.line);
+      lone = mayBeLone && !record.listed ? record : undefined;
+      mayBeLone = false;
+      if (!lone) collect(rows, source, record.text, record.line);
+    }
+    yield rows;
+  }
+  splitter.end();
+  if (!lone) return;
+  const list = wrappedList(lone.text);
+  if (list !== undefined) {
+    throw new InputError(
+      lone.line,
+      `the file is one object with a list in it; give --records ${list} for a document per item, or --records . for one document`,
+    );
+  }
+  const rows: Row[] = [];
+  collect(rows, source, lone.text, lone.line);
+  yield rows;
+}

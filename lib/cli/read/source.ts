@@ -1,0 +1,213 @@
+// One input (a file or standard input) as bytes, text or lines, and what a reader makes of it.
+import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { FieldKind, Key, Value } from '../../index.js';
+import { type Dialect, literal } from './notations.js';
+
+export type Fields = Record<string, Value>;
+
+/** A record as read. Its values take their fields' kinds later. */
+export interface Row {
+  line: number;
+  fields: Fields;
+  key?: Key;
+  labels?: string[];
+}
+
+/** What an export says of the index that it came from. */
+export interface Schema {
+  fields: Record<string, FieldKind>;
+  store?: boolean;
+  foldAccents?: boolean;
+}
+
+export interface ReadOptions {
+  format?: string;
+  encoding?: string;
+  records?: string;
+  delimiter?: string;
+  headerLine?: number;
+  columns?: string[];
+  quotes?: boolean;
+  decimal?: 'point' | 'comma';
+  dateOrder?: 'dmy' | 'mdy';
+}
+
+export interface Listener {
+  /** Something was read in a way that the user should know of. */
+  warn(source: Source, line: number, message: string): void;
+  /** One record was left out; reading goes on. */
+  reject(source: Source, line: number, message: string): void;
+  advance(bytes: number): void;
+}
+
+/** The rest of the input cannot be read. */
+export class InputError extends Error {
+  constructor(
+    readonly line: number | undefined,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A record past this size cannot become a document, so no reader holds more. */
+export const MAX_RECORD_LENGTH = 64 * 2 ** 20;
+
+const HEAD_BYTES = 1024;
+const BYTE_ORDER_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** Sets a field whose name comes from the input, and so may be `__proto__`. */
+export function setField(fields: Fields, name: string, value: Value): void {
+  if (name !== '__proto__') fields[name] = value;
+  else
+    Object.defineProperty(fields, name, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
+}
+
+export class Source {
+  /** How this input spells numbers and dates. Its reader sets it before the first row. */
+  dialect: Dialect = literal;
+  schema: Schema | undefined;
+  /** Field names that differ only in case or spacing are one field. */
+  looseNames = false;
+  /** The first bytes, from which the format is told. */
+  head = Buffer.alloc(0);
+
+  #stream: Readable | undefined;
+  #chunks: AsyncIterator<Buffer> | undefined;
+  readonly #warned = new Set<string>();
+
+  constructor(
+    /** `-` is standard input. */
+    readonly path: string,
+    readonly options: ReadOptions,
+    private readonly listener: Listener,
+  ) {}
+
+  get name(): string {
+    return this.path === '-' ? 'standard input' : this.path;
+  }
+
+  get #encoding(): string {
+    return BYTE_ORDER_MARKS[this.head.toString('hex', 0, 2)] ?? this.options.encoding ?? 'utf-8';
+  }
+
+  get headText(): string {
+    return new TextDecoder(this.#encoding).decode(this.head).replace(/\r\n?/g, '\n');
+  }
+
+  /** Reads the head. On a slow pipe it settles for a whole line, so that `tail -f` is not held up. */
+  async open(): Promise<void> {
+    const raw: Readable = this.path === '-' ? process.stdin : createReadStream(this.path);
+    this.#stream = raw;
+    this.#chunks = this.#counted(raw);
+    await this.#fillHead();
+    if (this.head.toString('hex', 0, 2) !== '1f8b') return;
+    const compressed = replay(this.head, this.#chunks);
+    this.head = Buffer.alloc(0);
+    // A failure of either stream surfaces in the iteration.
+    this.#chunks = pipeline(compressed, createGunzip({ chunkSize: 65536 }), () => {})[
+      Symbol.asyncIterator
+    ]();
+    await this.#fillHead();
+  }
+
+  close(): void {
+    this.#stream?.destroy();
+  }
+
+  /** Says a thing once for each `topic`: a habit of the file would otherwise flood the terminal. */
+  warn(line: number, message: string, topic = message): void {
+    if (this.#warned.has(topic)) return;
+    this.#warned.add(topic);
+    this.listener.warn(this, line, message);
+  }
+
+  reject(line: number, message: string): void {
+    this.listener.reject(this, line, message);
+  }
+
+  bytes(): AsyncIterable<Buffer> {
+    return replay(this.head, this.#chunks as AsyncIterator<Buffer>);
+  }
+
+  /** The text in pieces, each line end as `\n`. Unless `lossy`, bytes that are not text are an error. */
+  async *text({ lossy = false } = {}): AsyncGenerator<string> {
+    const decoder = new TextDecoder(this.#encoding, { fatal: !lossy });
+    let line = 1;
+    let afterReturn = false;
+    const decode = (chunk?: Buffer): string => {
+      try {
+        return decoder.decode(chunk, { stream: chunk !== undefined });
+      } catch {
+        const shown = new TextDecoder(this.#encoding).decode(chunk).replace(/^\ufffd+/, '');
+        throw new InputError(
+          line + countLines(shown.slice(0, shown.indexOf('\ufffd') + 1)),
+          `this is not ${this.#encoding} text; name its encoding, as in --encoding windows-1252`,
+        );
+      }
+    };
+    for await (const chunk of this.bytes()) {
+      let text = decode(chunk);
+      if (text === '') continue;
+      const splitPair = afterReturn && text.startsWith('\n');
+      afterReturn = text.endsWith('\r');
+      if (splitPair) text = text.slice(1);
+      if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
+      line += countLines(text);
+      yield text;
+    }
+    yield decode();
+  }
+
+  async *#counted(stream: Readable): AsyncGenerator<Buffer> {
+    for await (const chunk of stream) {
+      this.listener.advance(chunk.length);
+      yield chunk;
+    }
+  }
+
+  async #fillHead(): Promise<void> {
+    while (this.head.length < HEAD_BYTES && !/\S.*\n/.test(this.head.toString('latin1'))) {
+      const next = await this.#chunks?.next();
+      if (!next || next.done) return;
+      this.head = Buffer.concat([this.head, next.value]);
+    }
+  }
+}
+
+async function* replay(head: Buffer, rest: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
+  yield head;
+  yield* { [Symbol.asyncIterator]: () => rest };
+}
+
+/** Whole lines, without their `\n`, in runs; `first` is the number of a run's first line. */
+export async function* splitLines(
+  pieces: AsyncIterable<string>,
+): AsyncGenerator<{ first: number; lines: string[] }> {
+  let first = 1;
+  let unfinished = '';
+  for await (const piece of pieces) {
+    const lines = piece.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() as string;
+    yield { first, lines };
+    first += lines.length;
+    if (unfinished.length > MAX_RECORD_LENGTH) {
+      throw new InputError(first, 'the line is longer than 64 MiB, the limit for a document');
+    }
+  }
+  if (unfinished !== '') yield { first, lines: [unfinished] };
+}
