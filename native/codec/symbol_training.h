@@ -1,0 +1,20 @@
+// Chooses the symbols for a group of texts, in one pass over an even sample of them.
+#pragma once
+
+#include "base/buffer.h"
+#include "codec/symbol_pieces.h"
+
+namespace rockchuck::codec {
+
+// Bounds the table to about 300 KB, and lets a symbol's number fit 16 bits.
+inline constexpr size_t kMaxSymbols = 24576;
+
+struct Symbol {
+  Piece piece;
+  uint32_t uses; // in the sample; at least 1
+};
+
+// The 256 single bytes and the pieces that repay their place in the table, most used first.
+Array<Symbol> choose_symbols(std::span<const Bytes> texts);
+
+} // namespace rockchuck::codec
