@@ -1,8 +1,8 @@
 // The immutable tree of a query. Its kinds are those of the wire. No tree past the limits on
 // clauses and nesting can be made, so whatever walks one may recurse.
 
+import { limits } from '../addon.js';
 import { limitError } from '../errors.js';
-import { limits } from '../wire/addon.js';
 import type { KeyRange } from '../wire/keys.js';
 import { Kind, WordFlags } from '../wire/protocol.js';
 import { type Interval, type Readings, readingsOf } from './readings.js';

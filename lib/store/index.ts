@@ -1,3 +1,4 @@
+import { limits } from '../addon.js';
 import {
   checkBound,
   checkFlag,
@@ -9,7 +10,6 @@ import {
 } from '../checks.js';
 import { nodeOf, type Query } from '../query/query.js';
 import type * as types from '../types.js';
-import { limits } from '../wire/addon.js';
 import { call } from '../wire/channel.js';
 import { readDocument, writeName, writeText } from '../wire/documents.js';
 import { checkKey, checkKeyRange } from '../wire/keys.js';

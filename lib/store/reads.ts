@@ -1,5 +1,6 @@
 // The requests and replies of the reads that more than one caller makes.
 
+import { limits } from '../addon.js';
 import { checkBound, checkChoice, checkInteger, checkOptions, checkString } from '../checks.js';
 import { RockchuckError } from '../errors.js';
 import { writeNode } from '../query/encoder.js';
@@ -16,7 +17,6 @@ import type {
   SearchOptions,
   Stats,
 } from '../types.js';
-import { limits } from '../wire/addon.js';
 import { readDocument, writeOptionalName } from '../wire/documents.js';
 import { type KeyParts, writeKey } from '../wire/keys.js';
 import { FIELD_KINDS, Op } from '../wire/protocol.js';

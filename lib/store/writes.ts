@@ -1,5 +1,6 @@
 // The requests of the writes, which an index, its promises and a transaction all make.
 
+import { limits } from '../addon.js';
 import {
   checkFlag,
   checkInteger,
@@ -12,7 +13,6 @@ import { limitError, RockchuckError } from '../errors.js';
 import { writeNode } from '../query/encoder.js';
 import { nodeOf, type Query } from '../query/query.js';
 import type { AddOptions, Entry, LabelChanges } from '../types.js';
-import { limits } from '../wire/addon.js';
 import { writeEntry, writeLabels, writeName } from '../wire/documents.js';
 import { Header, Op } from '../wire/protocol.js';
 import { Request } from '../wire/request.js';

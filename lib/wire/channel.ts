@@ -1,7 +1,7 @@
 // Carries this thread's requests to the core, and its replies back.
 
+import { addon } from '../addon.js';
 import { type ErrorCode, RockchuckError } from '../errors.js';
-import { addon } from './addon.js';
 import { Event, Header } from './protocol.js';
 import { Reply } from './reply.js';
 import type { Request } from './request.js';

@@ -1,7 +1,7 @@
+import { limits } from '../addon.js';
 import { checkName, checkObject, isDate, outOfRange, tagOf, wrongType } from '../checks.js';
 import { limitError } from '../errors.js';
 import type { Document, Entry, Value } from '../types.js';
-import { limits } from './addon.js';
 import { checkKey, readKey, writeOptionalKey } from './keys.js';
 import { ValueTag } from './protocol.js';
 import type { Reply } from './reply.js';

@@ -1,7 +1,7 @@
+import { limits } from '../addon.js';
 import { outOfRange, wrongType } from '../checks.js';
 import { limitError } from '../errors.js';
 import type { Key } from '../types.js';
-import { limits } from './addon.js';
 import type { Reply } from './reply.js';
 import type { Request } from './request.js';
 

@@ -1,7 +1,7 @@
 import { Header } from './protocol.js';
 
 /** Up to this length, a loop copies a string faster than a call into Node does. */
-const SHORT_STRING = 40;
+const SHORT_STRING = 28;
 /** Buffers that have grown past this many elements are not kept for the next request. */
 const LARGEST_KEPT = 1 << 20;
 

@@ -28,7 +28,8 @@ interface Addon {
 }
 
 function load(): Addon {
-  const root = fileURLToPath(new URL('../..', import.meta.url));
+  // This file is one folder below the package's root, whether bundled into dist/index.js or not.
+  const root = fileURLToPath(new URL('..', import.meta.url));
   try {
     return createRequire(import.meta.url)('node-gyp-build')(root);
   } catch (cause) {
