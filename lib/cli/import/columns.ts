@@ -2,7 +2,7 @@
 // values in the batch where it first appears. A value that its field cannot hold is kept as text
 // beside it, in NAME.text.
 import type { FieldKind, Value } from '../../index.js';
-import { isPlaceholder, type Notation } from '../read/notations.js';
+import { isPlaceholder, looksLike, type Notation } from '../read/notations.js';
 import { InputError, type Row, type Source, setField } from '../read/source.js';
 
 interface Column {
@@ -90,7 +90,7 @@ export class Columns {
     const kind = this.kinds.get(name) ?? this.#infer(name, samples);
     let notations: Notation[] = [];
     if (kind === 'number' || kind === 'date') {
-      const rivals = this.#columns.get(name)?.notations ?? this.source.dialect[kind];
+      const rivals = this.#columns.get(name)?.notations ?? this.#notations(kind, samples);
       const misses = rivals.map((notation) => misfits(samples, kind, notation).length);
       notations = rivals.filter((_, at) => misses[at] === Math.min(...misses));
       this.#refuseAmbiguity(name, samples, notations);
@@ -99,23 +99,40 @@ export class Columns {
     this.#columns.set(name, { kind, notations });
   }
 
+  #notations(kind: 'number' | 'date', samples: Sample[]): Notation[] {
+    return this.source.dialect[kind].filter(
+      ({ sign }) => !sign || samples.some(({ value }) => String(value).includes(sign)),
+    );
+  }
+
   #infer(name: string, samples: Sample[]): FieldKind {
-    const { dialect } = this.source;
+    const { infers } = this.source.dialect;
+    const [first] = samples;
+    if (!first) return 'text';
+    const explain = (kind: string, { line, value }: Sample, fault: string): void =>
+      this.source.warn(
+        line,
+        `${name} is imported as text, without ${kind} ranges, because ${quoted(value)} ${fault}`,
+        name,
+      );
+
     for (const kind of ['number', 'date'] as const) {
       const isNative = ({ value }: Sample): boolean =>
         convert(value, kind, undefined) !== undefined;
-      if (!dialect.infers.includes(kind) && !samples.some(isNative)) continue;
-      const [strays = []] = dialect[kind]
+      const mayInfer = infers.includes(kind) || samples.some(isNative);
+      const isWorthTrying = mayInfer || (infers.length > 0 && looksLike(kind, String(first.value)));
+      if (!isWorthTrying) continue;
+      const [strays = []] = this.#notations(kind, samples)
         .map((notation) => misfits(samples, kind, notation))
         .sort((a, b) => a.length - b.length);
       const [stray] = strays;
-      if (!stray && samples.length > 0) return kind;
-      if (stray && strays.length * 2 <= samples.length) {
-        this.source.warn(
-          stray.line,
-          `${name} is imported as text, without ranges, because ${quoted(stray.value)} is not a ${kind} (to insist, give --${kind}s ${name})`,
-        );
-      }
+      const insist = `(to insist, give --${kind}s ${name})`;
+      if (!stray && mayInfer) return kind;
+      if (!stray) explain(kind, first, `is in quotes ${insist}`);
+      else if (strays.length * 2 <= samples.length)
+        explain(kind, stray, `is not a ${kind} ${insist}`);
+      else if (strays.every(({ value }) => looksLike(kind, String(value))))
+        explain(kind, stray, kind === 'date' ? 'is not an ISO date' : 'is not a plain number');
     }
     return 'text';
   }

@@ -16,9 +16,10 @@ const IDENTIFYING_HEADERS = ['from', 'to', 'cc', 'subject', 'date'];
 const htmlToText = compile({
   wordwrap: false,
   limits: { maxDepth: 1000 },
+  formatters: { alt: (image, _walk, builder) => builder.addInline(` ${image.attribs.alt ?? ''} `) },
   selectors: [
     { selector: 'a', options: { ignoreHref: true } },
-    { selector: 'img', format: 'skip' },
+    { selector: 'img', format: 'alt' },
     // As inline elements, neighbouring cells would join their words.
     ...['td', 'th', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({
       selector,
@@ -87,15 +88,24 @@ function dateFields(source: Source, raw: RawMail, mail: ParsedMail): Fields {
   return { date: delivered, 'date.text': written };
 }
 
+function rawBody({ text }: RawMail): string {
+  const blank = text.indexOf('\n\n');
+  return blank === -1 ? '' : text.slice(blank);
+}
+
 /** Covers what the sender wrote, and not what delivery, flags or a mailbox's quoting change. */
 function digest(raw: RawMail, mail: ParsedMail): string {
-  const blank = raw.text.indexOf('\n\n');
-  const body = blank === -1 ? '' : raw.text.slice(blank).replace(/^>+From /gm, 'From ');
+  const body = rawBody(raw).replace(/^>+From /gm, 'From ');
   return createHash('sha256')
     .update(JSON.stringify(IDENTIFYING_HEADERS.map((name) => rawHeaders(mail, name))))
     .update(body.trim(), 'latin1')
     .digest('hex')
     .slice(0, 16);
+}
+
+/** By the decoder that mailparser uses, which knows the names that mail gives charsets. */
+function decode(bytes: Buffer, charset: string): string {
+  return libmime.decodeWord(charset, 'B', bytes.toString('base64'));
 }
 
 /** mailparser reads headers as UTF-8, but old mail has them in the charset of its body. */
@@ -104,24 +114,38 @@ function withUtf8Headers(text: string, undeclared: string): Buffer {
   const head = bytes.subarray(0, `${text}\n\n`.indexOf('\n\n'));
   if (isUtf8(head)) return bytes;
   const charset = /charset="?(?!utf-?8|us-ascii)([\w-]+)/i.exec(text)?.[1] ?? undeclared;
-  const decoded = libmime.decodeWord(charset, 'B', head.toString('base64'));
-  return Buffer.concat([Buffer.from(decoded), bytes.subarray(head.length)]);
+  return Buffer.concat([Buffer.from(decode(head, charset)), bytes.subarray(head.length)]);
 }
 
 async function toRow(source: Source, raw: RawMail, folder: string | undefined): Promise<Row> {
   const undeclared = source.options.encoding ?? 'windows-1252';
   const bytes = withUtf8Headers(raw.text, undeclared);
+  const charset = isUtf8(bytes) ? 'utf-8' : undeclared;
   const hasAlternatives = /multipart\/alternative/i.test(raw.text);
   const mail = await simpleParser(bytes, {
-    defaultTextCharset: isUtf8(bytes) ? 'utf-8' : undeclared,
+    defaultTextCharset: charset,
     skipHtmlToText: !hasAlternatives,
     skipTextLinks: true,
     keepCidLinks: true,
     checksumAlgo: false,
   });
   // Unless the sender gave a plain alternative, the HTML is the whole mail, plain parts included.
-  const body =
+  let body =
     mail.html && !(hasAlternatives && mail.text?.trim()) ? htmlToText(mail.html) : mail.text;
+  const attachments = mail.attachments.flatMap(({ filename }) => filename ?? []);
+  const isUnread =
+    !mail.html &&
+    !body &&
+    !mail.attachments.some(
+      ({ filename, contentType }) => filename || !/^(?:text|multipart)\//.test(contentType),
+    );
+  if (isUnread && rawBody(raw).trim() !== '') {
+    source.warn(
+      raw.line,
+      'no text was found among the MIME parts, so the body is imported as it stands',
+    );
+    body = decode(Buffer.from(rawBody(raw), 'latin1'), charset);
+  }
 
   const [id] = messageIds(rawHeaders(mail, 'message-id')[0]);
   const cited = messageIds(rawHeaders(mail, 'references').join(' '));
@@ -137,7 +161,7 @@ async function toRow(source: Source, raw: RawMail, folder: string | undefined): 
     to: addresses(mail.to),
     cc: addresses(mail.cc),
     bcc: addresses(mail.bcc),
-    attachments: mail.attachments.flatMap(({ filename }) => filename ?? []),
+    attachments,
     list: messageIds(rawHeaders(mail, 'list-id')[0])[0],
     message_id: id,
     references,

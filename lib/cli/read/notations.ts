@@ -4,6 +4,8 @@
 export interface Notation {
   /** The option that picks this notation over its rival. */
   option?: string;
+  /** The notation is considered only for a field that has this character somewhere. */
+  sign?: string;
   /** The number, or the date in epoch milliseconds; undefined if the text is not one. */
   read(text: string): number | undefined;
 }
@@ -51,10 +53,6 @@ const comma = numberNotation(
   ',',
   /^-?[1-9]\d{0,2}(?:(?:[. \u00a0\u202f]\d{3})+,\d+|(?:\.\d{3}){1,2}|(?:[\u00a0\u202f]\d{3})+)$/,
 );
-const commaIfWritten: Notation = {
-  ...comma,
-  read: (text) => (/^[^,]*\.[^,]*$/.test(text) ? undefined : comma.read(text)),
-};
 
 const CLOCK = String.raw`(?:[Tt ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([AP]M))?(?: ?(?:[Zz]|UTC|GMT|([-+]\d\d)(?::?(\d\d))?))?)?`;
 const YEAR_FIRST = new RegExp(String.raw`^(\d{4}|[-+]\d{6})[-/](\d\d)[-/](\d\d)${CLOCK}$`);
@@ -110,7 +108,7 @@ export function tableDialect(
   { decimal, dateOrder }: { decimal?: 'point' | 'comma'; dateOrder?: 'dmy' | 'mdy' },
 ): Dialect {
   // Spreadsheets split at semicolons where the comma is the decimal mark, and never at commas.
-  const rivals = delimiter === ',' ? [] : [delimiter === ';' ? comma : commaIfWritten];
+  const rivals = delimiter === ',' ? [] : [delimiter === ';' ? comma : { ...comma, sign: ',' }];
   return {
     number: decimal ? [{ point, comma }[decimal]] : [point, ...rivals],
     date: dateOrder ? [dateOrders[dateOrder]] : Object.values(dateOrders),
@@ -123,4 +121,14 @@ export function isPlaceholder(text: string): boolean {
   return /^(?:|[-–—?.]+|n\/?a|n\.a\.|null|nil|none|nan|\\N|-?inf(?:inity)?|#[A-Z/0]+[!?]?)$/i.test(
     text,
   );
+}
+
+const LOOKS = {
+  number: /^(?:[$€£¥] ?)?-?(?!0\d)\d[\d.,]{0,14}(?: ?[$€£¥%])?$/,
+  date: /^(?:\w+,? )?(?:\d\d?[ -][a-z]{3,9}|[a-z]{3,9} \d\d?),?[ -]\d{4}\b.{0,20}$/i,
+};
+
+/** Whether a person would call the text a number or a date, though no notation may read it. */
+export function looksLike(kind: 'number' | 'date', text: string): boolean {
+  return LOOKS[kind].test(text);
 }

@@ -48,6 +48,9 @@ function toRow(
       'short',
     );
   }
+  if (/^(?:grand |sub)?(?:totals?|sum):?$/i.test(cells.find(Boolean) as string)) {
+    source.warn(line, 'this looks like a row of totals; it is imported like any other');
+  }
   const fields: Fields = {};
   for (const [at, cell] of cells.entries())
     if (cell !== '') setField(fields, names[at] as string, cell);
