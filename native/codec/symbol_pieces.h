@@ -16,42 +16,52 @@ inline constexpr uint32_t kMaxSymbolBytes = 12;
 // Text is cut this much at a time, so that work lists have a fixed size and stay in the cache.
 inline constexpr size_t kWindowBytes = 2048;
 
-// A piece by value, padded with zeros. One that is too long to be a symbol keeps its true length.
+// A piece by value, padded with zeros.
 struct Piece {
   uint64_t head;
-  uint32_t tail;
-  uint32_t length;
+  uint64_t tail; // four more bytes, then the length
 
-  static Piece at(const uint8_t* bytes, uint32_t length) {
-    static constexpr std::array<uint8_t, size_t{2} * kMaxSymbolBytes> kMasks = {
-        255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255};
-    const uint8_t* mask = kMasks.data() + kMaxSymbolBytes - std::min(length, kMaxSymbolBytes);
-    return {load<uint64_t>(bytes) & load<uint64_t>(mask),
-            load<uint32_t>(bytes + 8) & load<uint32_t>(mask + 8), length};
-  }
+  static constexpr Piece of_byte(uint64_t byte) { return {byte, uint64_t{1} << 32}; }
+  // One that is too long to be a symbol keeps its true length, and so equals no symbol.
+  static Piece at(const uint8_t* bytes, size_t length);
 
   const uint8_t* bytes() const { return object_bytes(*this).data(); }
+  uint32_t length() const { return static_cast<uint32_t>(tail >> 32); }
 
   // Best in its high bits.
-  constexpr uint64_t hash() const {
-    return (head + (uint64_t{length} << 32 | tail) * 0xd6e8'feb8'6659'fd93) * 0x9e37'79b9'7f4a'7c15;
-  }
+  constexpr uint64_t hash() const { return (head + std::rotl(tail, 7)) * 0x9e37'79b9'7f4a'7c15; }
 
   // Without a branch, as the answer is hard to predict.
   bool operator==(const Piece& other) const {
-    return ((head ^ other.head) | (tail ^ other.tail) | (length ^ other.length)) == 0;
+    return ((head ^ other.head) | (tail ^ other.tail)) == 0;
   }
 };
 
+inline Piece Piece::at(const uint8_t* bytes, size_t length) {
+  // By the low four bits of the length: a longer piece may keep any of its bytes.
+  static constexpr auto kMasks = [] {
+    std::array<Piece, 16> masks{};
+    for (size_t size = 1; size <= kMaxSymbolBytes; ++size) {
+      masks[size] = masks[size - 1];
+      (size <= 8 ? masks[size].head : masks[size].tail) |= uint64_t{0xff} << (size - 1) % 8 * 8;
+    }
+    return masks;
+  }();
+  const Piece& mask = kMasks[length % kMasks.size()];
+  return {load<uint64_t>(bytes) & mask.head,
+          (load<uint64_t>(bytes + 8) & mask.tail) | length << 32};
+}
+
 // A piece by its place in a window.
 struct Cut {
-  uint16_t begin;
-  uint16_t length;
+  uint32_t begin;
+  uint32_t length;
 };
 
 // Flags are the high bits of the eight bytes of a word.
 inline constexpr uint64_t kEachByte = 0x0101'0101'0101'0101;
 inline constexpr uint64_t kFlagBits = 0x80 * kEachByte;
+inline constexpr uint64_t kLastFlag = uint64_t{1} << 63;
 
 // Any byte that is not ASCII counts as a letter.
 inline uint64_t flag_letters(uint64_t bytes) {
@@ -75,7 +85,7 @@ inline size_t cut_window(Bytes window, Cut* cuts) {
   size_t count = 0;
   size_t begin = 0;
   const auto cut_at = [&](size_t end) {
-    cuts[count++] = {static_cast<uint16_t>(begin), static_cast<uint16_t>(end - begin)};
+    cuts[count++] = {static_cast<uint32_t>(begin), static_cast<uint32_t>(end - begin)};
     begin = end;
   };
   uint64_t carry = 0;
@@ -107,11 +117,11 @@ inline size_t cut_window(Bytes window, Cut* cuts) {
 // space, or else half, but if possible not half of a character.
 inline uint32_t split_point(const uint8_t* bytes, uint32_t length) {
   const auto word =
-      static_cast<uint32_t>(std::countr_zero(flag_letters(load<uint64_t>(bytes)))) / 8;
+      static_cast<uint32_t>(std::countr_zero(flag_letters(load<uint64_t>(bytes)) | kLastFlag)) / 8;
   const uint32_t before_word = word - (bytes[word - (word != 0)] == ' ');
   uint32_t half = (length + 1) / 2;
   half -= (half > 1) & ((bytes[half] & 0xc0) == 0x80);
-  const uint32_t has_lead = (before_word != 0) & (word < std::min(length, 8U));
+  const uint32_t has_lead = (before_word != 0) & (word < length);
   return half ^ ((half ^ before_word) & (0 - has_lead));
 }
 

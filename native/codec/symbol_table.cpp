@@ -8,16 +8,16 @@ namespace {
 constexpr size_t kMaxBuckets = 255;
 constexpr uint8_t kVerbatim = 255;
 constexpr size_t kHeaderBytes = 256 * sizeof(uint32_t);
-// The decoder copies this much of every symbol: the most that a shape can state.
+// The decoder copies this much of every symbol: more than a shape can state.
 constexpr size_t kCopyBytes = 16;
 constexpr unsigned kSlotBits = 17;
 
 constexpr uint32_t width_of(uint32_t shape) {
-  return shape & 0xf;
+  return shape >> 4 & 0xf;
 }
 
 constexpr uint32_t length_of(uint32_t shape) {
-  return (shape >> 4 & 0xf) + 1;
+  return shape & 0xf;
 }
 
 constexpr size_t slot_of(const Piece& piece) {
@@ -27,12 +27,12 @@ constexpr size_t slot_of(const Piece& piece) {
 // Splitting ends because every single byte is found.
 constexpr bool single_bytes_have_own_slots() {
   std::array<size_t, 256> slots{};
-  for (uint64_t byte = 0; byte < slots.size(); ++byte) slots[byte] = slot_of({byte, 0, 1});
+  for (uint64_t byte = 0; byte < slots.size(); ++byte) slots[byte] = slot_of(Piece::of_byte(byte));
   std::ranges::sort(slots);
   return std::ranges::adjacent_find(slots) == slots.end();
 }
 static_assert(single_bytes_have_own_slots());
-static_assert(kMaxSymbols <= 1U << width_of(0xff) && kMaxSymbolBytes <= kCopyBytes);
+static_assert(kMaxSymbols <= 1U << width_of(0xff) && kMaxSymbolBytes <= length_of(0xff));
 
 // The symbols of one length, most used first, and the running total of their uses.
 struct LengthClass {
@@ -50,10 +50,8 @@ template <class Visit> bool deal(const LengthClasses& classes, uint32_t limit, V
       if (bucket == kMaxBuckets) return false;
       const size_t left = numbers.size() - first;
       const auto size_at = [left](unsigned width) { return std::min(size_t{1} << width, left); };
-      const std::vector<uint32_t>& running = totals;
       unsigned width = 0;
-      while (size_at(width) < left &&
-             running[first + size_at(width + 1)] - running[first] <= limit) {
+      while (size_at(width) < left && totals[first + size_at(width + 1)] - totals[first] <= limit) {
         ++width;
       }
       visit(bucket, width, std::span(numbers).subspan(first, size_at(width)));
@@ -88,14 +86,14 @@ SymbolEncoder::SymbolEncoder(std::span<const Bytes> texts) : slots_(size_t{1} <<
 // A search probes one slot. Of the symbols that share one, only the most used stays.
 void SymbolEncoder::keep_findable(Array<Symbol>& symbols) {
   constexpr uint16_t kReserved = UINT16_MAX;
-  for (uint64_t byte = 0; byte < 256; ++byte) slots_[slot_of({byte, 0, 1})] = kReserved;
+  for (uint64_t byte = 0; byte < 256; ++byte) slots_[slot_of(Piece::of_byte(byte))] = kReserved;
   // Number 0, in the empty slots, matches nothing.
   pieces_.room(symbols.size() + 1);
   pieces_.push_back({});
   size_t kept = 0;
   for (const Symbol symbol : symbols) {
     uint16_t& slot = slots_[slot_of(symbol.piece)];
-    if (slot != 0 && symbol.piece.length > 1) continue;
+    if (slot != 0 && symbol.piece.length() > 1) continue;
     slot = static_cast<uint16_t>(pieces_.size());
     pieces_.push_back(symbol.piece);
     symbols[kept++] = symbol;
@@ -107,7 +105,7 @@ void SymbolEncoder::lay_out(std::span<const Symbol> symbols) {
   LengthClasses classes;
   uint16_t number = 0;
   for (const Symbol& symbol : symbols) {
-    LengthClass& same_length = classes[symbol.piece.length - 1];
+    LengthClass& same_length = classes[symbol.piece.length() - 1];
     same_length.numbers.push_back(++number);
     same_length.totals.push_back(same_length.totals.back() + symbol.uses);
   }
@@ -116,8 +114,8 @@ void SymbolEncoder::lay_out(std::span<const Symbol> symbols) {
   std::fill_n(table_.extend(kHeaderBytes), kHeaderBytes, 0);
   deal(classes, lowest_limit(classes),
        [this](size_t bucket, unsigned width, std::span<const uint16_t> members) {
-         const uint32_t length = pieces_[members[0]].length;
-         const auto shape = static_cast<uint8_t>((length - 1) << 4 | width);
+         const uint32_t length = pieces_[members[0]].length();
+         const auto shape = static_cast<uint8_t>(width << 4 | length);
          store(&table_[bucket * sizeof(uint32_t)],
                static_cast<uint32_t>(table_.size() << 8 | shape));
          uint16_t index = 0;
@@ -148,9 +146,9 @@ void SymbolEncoder::find_codes(Bytes window, Code* codes) const {
     }
     count = 0;
     for (const auto [begin, length] : std::span(missed.data(), misses)) {
-      const auto split = static_cast<uint16_t>(split_point(text + begin, length));
+      const uint32_t split = split_point(text + begin, length);
       cuts[count++] = {begin, split};
-      cuts[count++] = {static_cast<uint16_t>(begin + split), static_cast<uint16_t>(length - split)};
+      cuts[count++] = {begin + split, length - split};
     }
   }
 }

@@ -6,7 +6,7 @@
 // its bucket with few others. A symbol's code is its bucket, in one byte, and its index there, in
 // `width` bits: close to a Huffman code in size, but no code waits for the one before it.
 //
-//   table   256 × u32, one for each bucket: offset << 8 | (length - 1) << 4 | width
+//   table   256 × u32, one for each bucket: offset << 8 | width << 4 | length
 //           then the symbols' bytes: symbol i of a bucket is at offset + i × length in the table
 //   codes   the indexes in order, lowest bit first, filled up to a whole byte
 //           then the buckets in reverse order; decoding ends where the two meet

@@ -6,11 +6,12 @@
 namespace rockchuck::codec {
 namespace {
 
-// A sample four times as large gains about 3%.
 constexpr size_t kMinSampleBytes = size_t{128} << 10;
 constexpr size_t kMaxSampleBytes = size_t{1} << 20;
 constexpr size_t kSampleShare = 6;
-constexpr uint32_t kMinUses = 3;
+// The last quarter of the table is kept for pieces with this many uses, as the short ones come
+// last.
+constexpr uint32_t kManyUses = 64;
 
 // Counts pieces in a hash table that is at most half full. Where few repeat, as in base64, its last
 // places are kept for pairs of bytes, and then new pieces are left out.
@@ -21,7 +22,7 @@ public:
         shift_(std::countl_zero(slots_.size() - 1)) {
     entries_.room(slots_.size() / 2);
     entries_.push_back({});
-    for (uint64_t byte = 0; byte < 256; ++byte) add(Piece{byte, 0, 1}.bytes(), 1, 1);
+    for (uint64_t byte = 0; byte < 256; ++byte) add(Piece::of_byte(byte).bytes(), 1, 1);
   }
 
   // Reads past the end of the piece, as far as Piece::at does.
@@ -46,13 +47,14 @@ public:
   }
 
   // Longest first, a piece that is too rare hands its uses to the parts that will spell it.
-  Array<Symbol> frequent() {
+  Array<Symbol> frequent(uint32_t min_uses) {
     Array<Symbol> symbols;
     for (uint32_t length = kMaxSymbolBytes; length > 0; --length) {
       for (const uint32_t number : by_length_[length]) {
         const Symbol& entry = entries_[number];
         const bool has_room = symbols.size() < kMaxSymbols - 256;
-        if (length == 1 || (entry.uses >= kMinUses && has_room)) {
+        const uint32_t needed = symbols.size() < kMaxSymbols / 4 * 3 ? min_uses : kManyUses;
+        if (length == 1 || (entry.uses >= needed && has_room)) {
           symbols.push_back(entry);
         } else {
           add_parts(entry.piece.bytes(), length, entry.uses);
@@ -121,7 +123,8 @@ Array<Symbol> choose_symbols(std::span<const Bytes> texts) {
 
   PieceCounter counter(sample_bytes);
   if (total > 0) count_sample(texts, total * kWindowBytes / sample_bytes, counter);
-  Array<Symbol> symbols = counter.frequent();
+  // Two uses repay a symbol only if they promise more outside the sample.
+  Array<Symbol> symbols = counter.frequent(sample_bytes > total / 3 ? 3 : 2);
   sort_by_uses(symbols);
   return symbols;
 }

@@ -6,8 +6,8 @@
 
 namespace rockchuck::codec {
 
-// Bounds the table to about 300 KB, and lets a symbol's number fit 16 bits.
-inline constexpr size_t kMaxSymbols = 24576;
+// Bounds the table to under 400 KB, and lets one bucket hold every symbol.
+inline constexpr size_t kMaxSymbols = 32768;
 
 struct Symbol {
   Piece piece;

@@ -12,6 +12,8 @@ constexpr uint64_t kAllBits = ~uint64_t{0};
 
 // Leaving the scanner and coming back costs about as much as scanning this much ASCII.
 constexpr uint32_t kShortestAsciiPart = 16;
+// A part ends at the first separator past this length, so that the scanner's buffers stay small.
+constexpr uint32_t kLongPart = 4096;
 constexpr int kMostlySpecial = kWordBits / 2;
 
 uint64_t bits_from(uint32_t position) {
@@ -116,13 +118,14 @@ Extent Analyzer::unicode_part(Bytes text, uint32_t special, uint32_t floor) cons
   };
   // Text in another script is crossed a whole word of the bitmap at a time.
   for (uint32_t word = special / kWordBits + 1; word <= size_ / kWordBits; ++word) {
-    if (std::popcount(special_bits_[word]) < kMostlySpecial) break;
+    if (std::popcount(special_bits_[word]) < kMostlySpecial || special - begin >= kLongPart) break;
     special = next_special(word * kWordBits);
   }
   for (;;) {
     const uint32_t end = next_bit(special, size_, separators);
     special = next_special(end);
-    if (special == size_ || special - end >= kShortestAsciiPart) return {begin, end};
+    const bool ascii_follows = special == size_ || special - end >= kShortestAsciiPart;
+    if (ascii_follows || end - begin >= kLongPart) return {begin, end};
   }
 }
 

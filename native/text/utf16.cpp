@@ -44,7 +44,7 @@ void append_wtf8(std::u16string_view units, Buffer& out) {
       }
       char32_t code = *at++;
       if (is_surrogate(code, kHighSurrogate) && at < end && is_surrogate(*at, kLowSurrogate)) {
-        code = kFirstAstral + ((code & kSurrogateBits) << 10 | (*at++ & kSurrogateBits));
+        code = kFirstAstral + ((code & kSurrogateBits) << 10 | (char32_t{*at++} & kSurrogateBits));
       }
       to = write_code_point(to, code);
     }
