@@ -37,8 +37,19 @@ std::string_view name_of(Code code);
 
 [[noreturn]] void fail(Code code, const std::string& message);
 [[noreturn]] void fail_corrupt(std::string_view file, std::string_view what);
+[[noreturn]] void fail_limit(std::string_view what, size_t limit, std::string_view unit);
+
+// For work that has nobody to report to, and that is tried again later or not needed for safety.
+template <class Work> bool succeeds(Work work) noexcept {
+  try {
+    work();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
 
 // A user's text in quotes, shortened and with control characters escaped, for a message.
-std::string quoted(std::string_view text);
+std::string quote(std::string_view text);
 
 } // namespace rockchuck

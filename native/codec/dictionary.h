@@ -1,0 +1,132 @@
+// A sealed segment's terms, sorted by text and then field, and numbered from zero in that order.
+//
+// Terms come in blocks: texts are front-coded, and the rest is packed at fixed widths, so a range
+// of terms gives its postings without decoding any text. A block follows the postings of its terms.
+#pragma once
+
+#include <optional>
+
+#include "base/varint.h"
+#include "codec/bit_packing.h"
+#include "codec/postings.h"
+
+namespace rockchuck::codec {
+
+inline constexpr uint32_t kBlockTerms = 32;
+// In a term's lengths byte, a half of this value means that a varint adds to it.
+inline constexpr size_t kLongLength = 15;
+
+struct TermBlockHeader {
+  uint32_t size; // of the whole block
+  uint8_t field_width;
+  uint8_t count_width;
+  uint8_t last_width;
+  uint8_t end_width;
+
+  unsigned row_width() const { return 0U + field_width + count_width + last_width + end_width; }
+};
+
+// The first eight bytes as a number that sorts as they do. Padding follows the text.
+inline uint64_t sort_prefix(std::string_view text) {
+  return __builtin_bswap64(load_head(text));
+}
+
+class TermBlock {
+public:
+  // How a term's text follows from the one before it.
+  struct Step {
+    size_t shared;
+    std::string_view suffix;
+  };
+
+  TermBlock(const Source& source, uint64_t offset, uint32_t terms, Doc doc_limit);
+
+  uint32_t terms() const { return terms_; }
+  FieldId field(uint32_t term) const {
+    return static_cast<FieldId>(read_bits(rows_, size_t{term} * row_width_, header_.field_width));
+  }
+  Postings postings(uint32_t term) const;
+  // The terms' texts, in order, each once.
+  Step next_text() {
+    const uint8_t lengths = *lengths_++;
+    size_t shared = lengths >> 4;
+    size_t suffix = lengths & 15;
+    if (shared == kLongLength) shared += suffixes_.varint();
+    if (suffix == kLongLength) suffix += suffixes_.varint();
+    return {shared, text_of(suffixes_.take(suffix))};
+  }
+
+private:
+  uint64_t end_of(uint32_t term) const {
+    return read_bits(rows_, (term + size_t{1}) * row_width_ - header_.end_width, header_.end_width);
+  }
+
+  const Source* source_;
+  TermBlockHeader header_;
+  unsigned row_width_;
+  uint32_t terms_;
+  Doc doc_limit_;
+  const uint8_t* rows_;
+  const uint8_t* lengths_;
+  ByteReader suffixes_;
+  uint64_t postings_offset_;
+};
+
+class Dictionary {
+public:
+  struct Ordinals {
+    uint32_t begin;
+    uint32_t end;
+  };
+
+  // Reads what DictionaryWriter put into a table of contents. Every Doc is below `doc_limit`.
+  Dictionary(const Source& source, ByteReader& contents, Doc doc_limit);
+
+  uint32_t size() const { return size_; }
+  const Source& source() const { return *source_; }
+  // The terms with this text, which padding follows; if there are none, where they would stand.
+  Ordinals equal_range(std::string_view text) const;
+  // The block that holds a term.
+  TermBlock block_of(uint32_t ordinal) const;
+
+  // Calls visit(block, term within it) for each.
+  template <class Visit> void for_each(Ordinals range, Visit visit) const {
+    for (uint32_t at = range.begin; at < range.end;) {
+      const TermBlock block = block_of(at);
+      const uint32_t end = std::min(range.end, round_up(at + 1, kBlockTerms));
+      for (; at < end; ++at) visit(block, at % kBlockTerms);
+    }
+  }
+
+private:
+  uint32_t last_block_before(std::string_view text) const;
+
+  const Source* source_;
+  Doc doc_limit_;
+  uint32_t size_;
+  uint32_t blocks_;
+  uint64_t index_; // each block's sort_prefix, and then each block's offset
+};
+
+// Reads terms one at a time, with their texts.
+class DictionaryCursor {
+public:
+  explicit DictionaryCursor(const Dictionary& dictionary) : dictionary_(dictionary) {}
+
+  // False if there is no such term. Fastest for the next one.
+  bool move_to(uint32_t ordinal);
+  uint32_t ordinal() const { return ordinal_; }
+  std::string_view text() const { return text_of(text_.view()); }
+  FieldId field() const { return block_->field(ordinal_ % kBlockTerms); }
+  Postings postings() const { return block_->postings(ordinal_ % kBlockTerms); }
+
+private:
+  void step();
+
+  const Dictionary& dictionary_;
+  std::optional<TermBlock> block_;
+  uint32_t ordinal_ = 0;
+  Buffer text_;
+};
+
+} // namespace rockchuck::codec

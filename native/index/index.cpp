@@ -1,0 +1,57 @@
+#include "index/index.h"
+
+namespace rockchuck::index {
+
+Index::Writing::Writing(Index& index) : index_(index) {
+  index.check_writable();
+  session_.emplace(index.writer_);
+  transaction().begin();
+}
+
+Index::Writing::~Writing() {
+  transaction().clear();
+  session_.reset();
+  index_.maintenance_.after_writing();
+}
+
+uint64_t Index::Writing::commit() {
+  transaction().finish();
+  abort();
+  return transaction().view().totals().version;
+}
+
+void Index::Writing::abort() {
+  transaction().clear();
+  transaction().begin();
+}
+
+Index::Index(const std::string& path, Options options)
+    : store_(path, std::move(options)), reader_(store_, true), writer_(store_),
+      transaction_(writer_), maintenance_(store_, writer_) {
+  // So that a missing or foreign file is reported by `open`.
+  const Reader::Pin pin(reader_);
+}
+
+Index::~Index() {
+  if (store_.options().temporary) {
+    maintenance_.stop();
+    succeeds([&] { remove_files(store_.directory()); });
+    store_.directory().remove_if_empty();
+  } else if (!store_.options().read_only) {
+    maintenance_.close();
+  }
+}
+
+void Index::check_writable() const {
+  if (store_.options().read_only) {
+    fail(Code::read_only,
+         "This handle on " + store_.path() + " is read-only. Open it without readOnly to write.");
+  }
+}
+
+void Index::compact(Task& task) {
+  check_writable();
+  maintenance_.compact(task);
+}
+
+} // namespace rockchuck::index

@@ -1,0 +1,66 @@
+#include "index/reclaimer.h"
+
+namespace rockchuck::index {
+
+bool Reclaimer::reclaim() {
+  find_retired();
+  while (!retired_.empty()) {
+    const uint64_t flips = store_.control().flips;
+    for (; !retired_.empty() && retired_.front().free_at <= flips;
+         retired_.erase(retired_.begin())) {
+      remove(retired_.front().name);
+    }
+    if (!retired_.empty() && !flip()) return false;
+  }
+  return true;
+}
+
+void Reclaimer::find_retired() {
+  std::shared_ptr<const Manifest> manifest;
+  while (!manifest) manifest = store_.manifest_at(store_.control().published.load().generation);
+  if (manifest->generation == generation_seen_) return;
+  // If the lock file is gone, the directory may be another index's by now.
+  if (store_.locks().is_removed()) return;
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  const uint64_t free_at = store_.control().flips + 2;
+  // A manifest that is on disk but not yet published may list a file of an earlier maintainer.
+  const std::optional<Manifest> on_disk = Manifest::read(store_.directory());
+  for (NumberedFile& file : list_numbered_files(store_.directory())) {
+    if (file.number >= manifest->next_file || manifest->lists(file.number)) continue;
+    if (!on_disk || on_disk->lists(file.number)) continue;
+    if (std::ranges::count(retired_, file.name, &Retired::name) == 0) {
+      retired_.push_back({std::move(file.name), free_at});
+    }
+  }
+  generation_seen_ = manifest->generation;
+}
+
+bool Reclaimer::flip() {
+  const LockFile& locks = store_.locks();
+  const size_t other = (store_.control().flips + 1) & 1;
+  const uint32_t slots = store_.control().slots;
+  for (uint32_t slot = 0; slot < slots; ++slot) {
+    if (!locks.is_held(slot, LockFile::SlotByte::own)) continue;
+    // Whoever holds the gate is only now claiming the slot, and has read nothing.
+    const os::ByteLock gate = locks.try_gate(slot);
+    if (!gate) continue;
+    os::SharedRwlock& lock = locks.slot(slot).sides[other];
+    if (lock.try_write()) {
+      lock.unlock();
+    } else if (lock.try_read()) {
+      lock.unlock();
+      return false;
+    } // If both fail, a reclaimer died holding it, and nobody can be reading under it.
+  }
+  ++store_.control().flips;
+  return true;
+}
+
+// Truncating frees the blocks at once, even while idle processes still map the file.
+void Reclaimer::remove(const std::string& name) const {
+  const os::File file = store_.directory().open(name, os::Access::write);
+  store_.directory().remove(name);
+  if (file && file.links() == 0) file.truncate(0);
+}
+
+} // namespace rockchuck::index

@@ -1,0 +1,93 @@
+#include "index/recovery.h"
+
+#include "index/store.h"
+#include "log/records.h"
+
+namespace rockchuck::index {
+namespace {
+
+using codec::FileKind;
+
+LogContents rebuild(const os::Directory& directory, const Manifest& manifest,
+                    const SegmentEntry& entry, uint64_t synced) {
+  const os::File log = open_listed(directory, FileKind::log, entry.file, os::Access::read);
+  const std::string name = name_of(FileKind::live, entry.file);
+  directory.remove(name);
+  NewFile live(directory, name);
+  live.file().overwrite_in_place();
+  const os::Mapping memory(live.file(), kLiveCapacity, os::Access::write);
+  live::Builder builder(memory.bytes(), &live.file(), manifest.rules);
+  builder.format({FileKind::live, manifest.index, entry.file}, live::kFirstTerms);
+  const LogContents contents = replay_log(log, manifest.index, entry, synced,
+                                          [&](Bytes ops) { builder.apply({ops, log.path()}); });
+  // What is about to be shown must not be lost later.
+  if (entry.state == SegmentEntry::State::tail && contents.end > synced) log.sync();
+  live.keep();
+  return contents;
+}
+
+} // namespace
+
+LogContents replay_log(const os::File& log, uint64_t index, const SegmentEntry& entry,
+                       uint64_t synced, Callback<void(Bytes ops)> apply) {
+  const bool is_frozen = entry.state == SegmentEntry::State::frozen;
+  Buffer bytes = log.read_all();
+  if (is_frozen) bytes.resize(std::min<uint64_t>(bytes.size(), entry.bytes));
+  LogContents contents{};
+  contents.end = log::read_records(bytes.view(), {FileKind::log, index, entry.file}, log.path(),
+                                   is_frozen ? entry.bytes : synced, [&](Bytes ops) {
+                                     if (++contents.commits > live::kMaxCommits)
+                                       fail_corrupt(log.path(), "it is too long");
+                                     apply(ops);
+                                   });
+  return contents;
+}
+
+void recover(const os::Directory& directory, LockFile& locks, const Manifest& manifest,
+             bool read_only) {
+  uint64_t next_file = manifest.next_file;
+  std::vector<std::string> orphans;
+  for (NumberedFile& file : list_numbered_files(directory)) {
+    next_file = std::max(next_file, file.number + 1);
+    if (!manifest.lists(file.number)) orphans.push_back(std::move(file.name));
+  }
+  // Nothing is removed on the word of a manifest whose own files are not all here: it may be
+  // another index's, or an old copy.
+  for (const SegmentEntry& entry : manifest.segments) {
+    if (orphans.empty()) break;
+    const FileKind kind = entry.is_sealed() ? FileKind::sealed : FileKind::log;
+    const os::File file = open_listed(directory, kind, entry.file, os::Access::read);
+    codec::FileHeader::check(file.read(0, sizeof(codec::FileHeader)).view(),
+                             {kind, manifest.index, entry.file}, file.path());
+  }
+  for (const std::string& name : orphans) {
+    const os::File file = directory.open(name, os::Access::read);
+    const std::optional<uint64_t> owner =
+        codec::FileHeader::index_of(file.read(0, sizeof(codec::FileHeader)).view());
+    if (owner && *owner != manifest.index) {
+      fail_corrupt(file.path(), "it and rockchuck.manifest belong to different indexes");
+    }
+  }
+  // The last writer may have died before it synced its rename.
+  if (!orphans.empty() || manifest.tail() != nullptr) directory.sync();
+  for (const std::string& name : orphans) {
+    if (!read_only) directory.remove(name);
+  }
+
+  LogContents tail{};
+  for (const SegmentEntry& entry : manifest.segments) {
+    if (entry.is_sealed()) continue;
+    tail = rebuild(directory, manifest, entry,
+                   locks.synced_before({FileKind::log, manifest.index, entry.file}));
+  }
+  locks.reset(manifest.index);
+  Control& control = locks.control();
+  control.next_file = next_file;
+  control.published = Published{manifest.tail() != nullptr ? tail.commits : 0, manifest.generation};
+  if (manifest.tail() == nullptr) return;
+  // A torn record may follow the last good one, so this log is never appended to again.
+  control.tail_in_doubt = true;
+  control.synced.set({FileKind::log, manifest.index, manifest.tail()->file}, tail.end);
+}
+
+} // namespace rockchuck::index

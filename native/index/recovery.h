@@ -1,0 +1,24 @@
+// What the first handle does, since nothing that was shared in memory can be trusted any more.
+#pragma once
+
+#include "index/lock_file.h"
+#include "index/manifest.h"
+
+namespace rockchuck::index {
+
+// Rebuilds the live segments from their logs, removes files that the manifest does not list, and
+// publishes the result. It changes no log, segment or manifest, so it can be killed and repeated.
+void recover(const os::Directory& directory, LockFile& locks, const Manifest& manifest,
+             bool read_only);
+
+struct LogContents {
+  uint64_t end;
+  uint32_t commits;
+};
+
+// Gives each commit of an entry's log to `apply`. CORRUPT unless it holds all that it must: what a
+// frozen entry says, or everything up to `synced`.
+LogContents replay_log(const os::File& log, uint64_t index, const SegmentEntry& entry,
+                       uint64_t synced, Callback<void(Bytes ops)> apply);
+
+} // namespace rockchuck::index

@@ -1,0 +1,104 @@
+#include "index/store.h"
+
+#include "live/live_segment.h"
+
+namespace rockchuck::index {
+namespace {
+
+using codec::FileKind;
+
+template <class T, class Open>
+std::shared_ptr<const T> cached(std::mutex& mutex,
+                                std::map<uint64_t, std::weak_ptr<const T>>& cache, uint64_t number,
+                                Open open) {
+  const std::lock_guard lock(mutex);
+  if (auto known = cache[number].lock()) return known;
+  std::erase_if(cache, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<const T> opened = open();
+  cache[number] = opened;
+  return opened;
+}
+
+} // namespace
+
+// The manifest on disk is ahead of the published generation from the writer's rename until it
+// publishes, which may be never. For that time it keeps a copy of the old one.
+std::shared_ptr<const Manifest> Store::manifest_at(uint64_t generation) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (manifest_->generation == generation) return manifest_;
+  }
+  const auto has_moved_on = [&] { return control().published.load().generation != generation; };
+  std::optional<Manifest> found = Manifest::read(directory());
+  try {
+    if (found && found->generation > generation && !has_moved_on()) {
+      found = Manifest::read(directory(), kOldManifestName);
+    }
+  } catch (const Error&) {
+    if (!has_moved_on()) throw;
+  }
+  if (found && found->generation == generation && found->index == index_) {
+    auto manifest = std::make_shared<const Manifest>(std::move(*found));
+    remember(manifest);
+    return manifest;
+  }
+  if (has_moved_on()) return nullptr;
+  fail_corrupt(directory().path_of(kManifestName), "it was removed or replaced while in use");
+}
+
+void Store::remember(std::shared_ptr<const Manifest> manifest) {
+  const std::lock_guard lock(mutex_);
+  if (manifest->generation > manifest_->generation) manifest_ = std::move(manifest);
+}
+
+std::shared_ptr<const sealed::SealedSegment> Store::open_sealed(const SegmentEntry& entry) const {
+  const os::File file = open_listed(directory(), FileKind::sealed, entry.file, os::Access::read);
+  if (file.size() != entry.bytes) {
+    fail_corrupt(file.path(), "it has " + std::to_string(file.size()) + " bytes where " +
+                                  kManifestName + " expects " + std::to_string(entry.bytes));
+  }
+  os::Mapping mapping(file, entry.bytes, os::Access::read);
+  const Bytes bytes = mapping.bytes();
+  return std::make_shared<const sealed::SealedSegment>(std::move(mapping), bytes,
+                                                       identity(FileKind::sealed, entry.file),
+                                                       file.path(), entry.placement);
+}
+
+std::shared_ptr<const sealed::SealedSegment> Store::sealed_segment(const SegmentEntry& entry) {
+  return cached(mutex_, sealed_, entry.file, [&] { return open_sealed(entry); });
+}
+
+std::shared_ptr<const os::Mapping> Store::live_memory(const SegmentEntry& entry) {
+  return cached(mutex_, live_, entry.file, [&] {
+    const os::File file = open_listed(directory(), FileKind::live, entry.file, os::Access::read);
+    return std::make_shared<const os::Mapping>(live::map_segment(
+        file, kLiveCapacity, os::Access::read, identity(FileKind::live, entry.file)));
+  });
+}
+
+// Through a descriptor of its own, so that it takes no error that the writer's sync should see.
+void Store::sync_log(uint64_t number) const {
+  const codec::FileIdentity log = identity(FileKind::log, number);
+  const uint64_t written = control().written.offset(log);
+  if (control().synced.offset(log) < written) {
+    const os::File file = directory().open(name_of(FileKind::log, number), os::Access::write);
+    try {
+      if (file) file.sync();
+    } catch (const Error&) {
+      control().failed_log = number;
+      throw;
+    }
+  }
+  if (control().failed_log == number) {
+    fail(Code::io, "Cannot sync " + directory().path_of(name_of(FileKind::log, number)) +
+                       ": an earlier sync of it failed. Check the disk.");
+  }
+  control().synced.raise(log, written);
+}
+
+bool Store::stop_writing() {
+  writable_ = {};
+  return !locks_->held_elsewhere(LockByte::writable);
+}
+
+} // namespace rockchuck::index

@@ -1,0 +1,86 @@
+#include "index/tail.h"
+
+#include "live/live_segment.h"
+#include "log/records.h"
+
+namespace rockchuck::index {
+namespace {
+
+using codec::FileKind;
+
+constexpr uint64_t kLogStep = uint64_t{64} << 10;
+constexpr uint64_t kWritebackBytes = uint64_t{1} << 20;
+
+} // namespace
+
+void Tail::create(const Store& store, uint64_t number, std::vector<NewFile>& files) {
+  const os::File& log =
+      files.emplace_back(store.directory(), name_of(FileKind::log, number)).file();
+  log.reserve(0, kLogStep);
+  log.write(0, object_bytes(codec::FileHeader::of(store.identity(FileKind::log, number))));
+  log.sync();
+
+  const os::File& live =
+      files.emplace_back(store.directory(), name_of(FileKind::live, number)).file();
+  live.overwrite_in_place();
+  const os::Mapping memory(live, kLiveCapacity, os::Access::write);
+  live::Builder builder(memory.bytes(), &live, store.rules());
+  builder.format(store.identity(FileKind::live, number), live::kFirstTerms);
+  builder.header().log_reserved = kLogStep;
+}
+
+Tail::Tail(const Store& store, uint64_t number)
+    : control_(store.control()), log_identity_(store.identity(FileKind::log, number)),
+      log_(open_listed(store.directory(), FileKind::log, number, os::Access::write)),
+      live_(open_listed(store.directory(), FileKind::live, number, os::Access::write)),
+      memory_(live::map_segment(live_, kLiveCapacity, os::Access::write,
+                                store.identity(FileKind::live, number))),
+      builder_(memory_.bytes(), &live_, store.rules()) {}
+
+bool Tail::has_room_for(const Batch& batch) const {
+  const live::Header& header = builder_.header();
+  return commits() < live::kMaxCommits && header.extent.docs + batch.docs <= live::kMaxDocs &&
+         header.weight + batch.weight() <= kMaxWeight;
+}
+
+void Tail::reserve(const Batch& batch) {
+  uint64_t& reserved = builder_.header().log_reserved;
+  const uint64_t needed = staged_end() + log::record_size(batch.ops.size());
+  if (needed <= reserved) return;
+  const uint64_t size = round_up(needed + needed / 2, kLogStep);
+  log_.reserve(reserved, size);
+  reserved = size;
+}
+
+void Tail::stage(const Batch& batch) {
+  builder_.header().weight += batch.weight();
+  builder_.apply({batch.ops.view(), log_.path()});
+  log::put_record(records_, log_identity_, staged_end(), control_.synced.offset(log_identity_),
+                  batch.ops.view());
+}
+
+void Tail::write(bool sync) {
+  const uint64_t begin = end();
+  const uint64_t after = begin + records_.size();
+  log_.write(begin, records_.view());
+  records_.clear();
+  control_.written.set(log_identity_, after);
+  if (sync) return this->sync();
+  // So that the sync before the next log is short.
+  const uint64_t from = begin / kWritebackBytes * kWritebackBytes;
+  const uint64_t to = after / kWritebackBytes * kWritebackBytes;
+  if (from < to) log_.start_sync(from, to - from);
+}
+
+void Tail::sync() {
+  if (control_.synced.offset(log_identity_) == end()) return;
+  try {
+    log_.sync();
+  } catch (const Error&) {
+    control_.failed_log = number();
+    throw;
+  }
+  if (control_.failed_log != number()) control_.synced.raise(log_identity_, end());
+}
+
+} // namespace rockchuck::index

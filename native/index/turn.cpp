@@ -1,0 +1,63 @@
+#include "index/turn.h"
+
+namespace rockchuck::index {
+namespace {
+
+// Plain polling lets a busy writer starve the rest. So one that has waited this long says so, and
+// younger ones stand back for as long as its heartbeat is fresh.
+constexpr int64_t kLongWaitMicros = 1000;
+constexpr int64_t kFreshHeartbeatMicros = 2000;
+
+int64_t micros(os::Clock::time_point time) {
+  return std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count();
+}
+
+bool an_older_one_waits(Control& control, int64_t since) {
+  int64_t beat = control.heartbeat.load();
+  if (beat == 0) return false;
+  const int64_t age = micros(os::Clock::now()) - beat;
+  // A heartbeat from the future comes from another time namespace.
+  if (age >= 0 && age < kFreshHeartbeatMicros) return control.waiting_since.load() < since;
+  control.heartbeat.compare_exchange_strong(beat, 0);
+  return false;
+}
+
+} // namespace
+
+Role::Turn::~Turn() {
+  lock_ = {};
+  if (role_ != nullptr) role_->taken_.store(false, std::memory_order_release);
+}
+
+Role::Turn Role::try_take() {
+  if (taken_.exchange(true, std::memory_order_acquire)) return {};
+  Turn turn;
+  turn.role_ = this;
+  turn.lock_ = locks_.try_lock(byte_);
+  if (!turn) return {};
+  return turn;
+}
+
+Role::Turn Role::take_in_line(std::chrono::milliseconds timeout, const Task* task,
+                              std::string_view path) {
+  Control& control = locks_.control();
+  // One that may not wait does not stand back either, or it would be refused a free lock.
+  if (timeout.count() == 0 || !an_older_one_waits(control, INT64_MAX)) {
+    if (Turn turn = try_take()) return turn;
+  }
+  for (const Patience patience(timeout, task);;) {
+    patience.pause("writing to", path);
+    const int64_t since = micros(patience.start());
+    if (an_older_one_waits(control, since)) continue;
+    if (Turn turn = try_take()) {
+      if (control.waiting_since.load() == since) control.heartbeat = 0;
+      return turn;
+    }
+    if (const int64_t now = micros(os::Clock::now()); now - since > kLongWaitMicros) {
+      control.waiting_since = since;
+      control.heartbeat = now;
+    }
+  }
+}
+
+} // namespace rockchuck::index

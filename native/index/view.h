@@ -1,0 +1,56 @@
+// One committed state of the index, as one thread sees it. It only moves forward.
+#pragma once
+
+#include "index/store.h"
+#include "live/live_segment.h"
+#include "search/search.h"
+
+namespace rockchuck::index {
+
+class View {
+public:
+  explicit View(Store& store) : store_(store), work_(store.rules().fold_accents) {}
+
+  // Moves to the published state. The caller holds a read slot, or is the writer.
+  void refresh() {
+    if (store_.control().published.load() != state_) catch_up();
+  }
+  // For the writer, which sees its commits before they are published.
+  void show_commits(uint32_t commits);
+  // Forgets everything, so that it can go back to what is published.
+  void reset();
+
+  Published state() const { return state_; }
+  const Manifest& manifest() const { return *manifest_; }
+  const Totals& totals() const { return totals_; }
+  const segment::Catalog& catalog() const { return catalog_; }
+  // In the manifest's order.
+  labels::SegmentList& segments() { return segments_; }
+  plan::Workspace& work() { return work_; }
+  search::State search() { return {segments_, work_}; }
+  // Where a bare word is looked for.
+  segment::Fields default_fields() const {
+    return store_.options().default_fields ? segment::Fields(default_fields_)
+                                           : catalog_.text_fields();
+  }
+  const Store& store() const { return store_; }
+
+private:
+  void catch_up();
+  void load(std::shared_ptr<const Manifest> manifest);
+  void choose_default_fields();
+
+  Store& store_;
+  Published state_{};
+  std::shared_ptr<const Manifest> manifest_;
+  std::map<uint64_t, std::shared_ptr<live::LiveSegment>> live_;
+  live::LiveSegment* tail_ = nullptr;
+  labels::SegmentList segments_;
+  Totals totals_;
+  segment::Catalog catalog_;
+  size_t notes_applied_ = 0;
+  std::vector<FieldId> default_fields_;
+  plan::Workspace work_;
+};
+
+} // namespace rockchuck::index

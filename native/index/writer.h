@@ -1,0 +1,75 @@
+// Changes the index: commits to the tail, and swaps of the manifest. All need a Session.
+//
+// A commit is applied to the live segment first, where readers ignore it; then logged; then
+// published by one store. So whenever a writer fails or dies, what is published is intact, and the
+// next one has only to seal that and start a new tail.
+//
+// A file made in a session is either in that session's next manifest or never in any, and no other
+// manifest is written in between. That is how the reclaimer can tell garbage by its number.
+#pragma once
+
+#include "index/sealing.h"
+#include "index/tail.h"
+#include "index/turn.h"
+#include "index/view.h"
+
+namespace rockchuck::index {
+
+class Writer {
+public:
+  // The right to write. Commits that were staged but not published are dropped at its end.
+  class Session {
+  public:
+    // `task`, if given, may cancel the wait.
+    explicit Session(Writer& writer, const Task* task = nullptr);
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session();
+
+  private:
+    Writer& writer_;
+    Role::Turn turn_;
+  };
+
+  explicit Writer(Store& store)
+      : store_(store), role_(store.locks(), LockByte::writer), view_(store) {}
+
+  Store& store() const { return store_; }
+  // Includes what is staged.
+  View& view() { return view_; }
+  // The newest version that this handle has published or found published.
+  uint64_t published_version() const { return published_version_; }
+
+  // One commit. It may publish earlier ones to make room.
+  void stage(const Batch& batch);
+  // Logs all that is staged, with one flush, and shows it to everyone.
+  void publish();
+
+  // One commit that is already in sealed segments.
+  void commit_segments(std::vector<Sealed> segments, const Totals& totals,
+                       const segment::Catalog& catalog);
+  void seal_tail();
+  // Puts `output` in the place of `inputs`, unless another handle has replaced them first.
+  void replace(std::span<const SegmentEntry> inputs, Sealed output);
+
+private:
+  enum class Closing : uint8_t { freeze_if_able, seal };
+
+  void begin();
+  void finish_interrupted_swap();
+  Tail& tail();
+  bool tail_is_sound() const;
+  Manifest without_tail(Closing closing, std::vector<NewFile>& files);
+  void start_new_tail();
+  void install(Manifest next, std::span<NewFile> files);
+  void announce(const Manifest& manifest);
+
+  Store& store_;
+  Role role_;
+  View view_;
+  std::optional<Tail> tail_;
+  bool staged_ = false;
+  uint64_t published_version_ = 0;
+};
+
+} // namespace rockchuck::index

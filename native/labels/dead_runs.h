@@ -1,0 +1,34 @@
+// Stretches of a segment's keys that a scan found to be all deleted. Deletion is for ever, so later
+// scans jump over them: a queue finds its head at the same cost however many have gone before.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+
+namespace rockchuck::labels {
+
+class DeadRuns {
+public:
+  // Every key from `from` up to `to` is deleted.
+  struct Run {
+    std::string from;
+    std::string to;
+  };
+
+  bool empty() const { return runs_.empty(); }
+  const Run* holding(std::string_view key) const;
+  void add(std::string_view from, std::string_view to);
+  // For a key that a live segment has gained since.
+  void split_at(std::string_view key);
+  void clear() { runs_.clear(); }
+
+  // The documents whose keys the runs take into account.
+  Doc docs_seen = 0;
+
+private:
+  std::vector<Run> runs_; // in order, and apart
+};
+
+} // namespace rockchuck::labels

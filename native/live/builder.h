@@ -1,0 +1,54 @@
+// Applies commits to a live segment. One thread of one process at a time; all its state is in the
+// segment, so the next commit may come from another process. If `apply` throws, earlier commits
+// stay readable, but nothing more may be applied.
+#pragma once
+
+#include "live/term_table.h"
+#include "segment/record.h"
+#include "text/analyzer.h"
+
+namespace rockchuck::live {
+
+struct Rules {
+  bool store_text;
+  bool fold_accents;
+};
+
+class Builder {
+public:
+  Builder(std::span<uint8_t> memory, const os::File* file, const Rules& rules)
+      : heap_(memory, file), terms_(heap_), analyzer_(rules.fold_accents),
+        store_text_(rules.store_text) {}
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+
+  // Starts a new segment, with a table for about this many terms.
+  void format(const codec::FileIdentity& identity, uint32_t terms);
+  void apply(ByteReader ops);
+
+  Header& header() const { return heap_.header(); }
+  uint32_t commits() const { return header().commits.size / sizeof(Extent); }
+
+private:
+  void add_document(ByteReader record);
+  void add_text(const segment::Item& item, Doc doc);
+  void add_keywords(const segment::Item& item, Doc doc);
+  void add_key(const segment::Item& item, Doc doc);
+  void keep_record(Bytes record);
+  void add_changes(const log::Op& op, std::string_view file);
+
+  Term& term_of(std::string_view text) { return terms_.find_or_add({heap_.seed(), text, 0}); }
+  void add_doc(Term& term, Doc doc);
+  void make_room_for_doc(Term& term);
+  void add_position(Term& term, Doc doc, uint32_t position);
+  void set_column(FieldId field, Doc doc, uint64_t value);
+
+  Heap heap_;
+  TermTable terms_;
+  text::Analyzer analyzer_;
+  bool store_text_;
+  Buffer term_;
+  Buffer kept_;
+};
+
+} // namespace rockchuck::live

@@ -1,0 +1,175 @@
+// The live segment in memory: one writer appends while readers in any process look on.
+//
+// Everything is allocated from one arena, by offset, and nothing is ever freed or moved: an array
+// that outgrows its place is copied, and the old copy stays right for whoever is reading it. The
+// writer fills a thing in before it publishes its offset or size with a release store. Readers
+// ignore documents and changes past their commit, so a writer that dies leaves only bytes that
+// nobody uses.
+//
+// This is shared memory that happens to be a file. The log is the truth, and the first process to
+// open the index builds it afresh, so it has no checksums and may change with any release.
+#pragma once
+
+#include "base/hash.h"
+#include "codec/column.h"
+#include "codec/file_header.h"
+#include "simd/kernels.h"
+
+namespace rockchuck::live {
+
+inline constexpr Doc kMaxDocs = 32768;
+inline constexpr uint32_t kMaxCommits = 65536;
+// A term's array of documents becomes a bitmap at this size.
+inline constexpr uint32_t kMaxArrayDocs = 512;
+// A shared segment's first table is small, so that a small index is.
+inline constexpr uint32_t kFirstTerms = 512;
+inline constexpr size_t kLevels = 12;
+inline constexpr size_t kChangeBuckets = 16384;
+
+using Offset = uint32_t; // a multiple of 8; 0 is none
+// Set in an offset's low bits, where one field has two meanings.
+inline constexpr Offset kFlag = 1;
+
+template <class T> T acquire(const T& shared) {
+  return __atomic_load_n(&shared, __ATOMIC_ACQUIRE);
+}
+
+template <class T> void release(T& shared, std::type_identity_t<T> value) {
+  __atomic_store_n(&shared, value, __ATOMIC_RELEASE);
+}
+
+// A growing array. Sizes are in bytes. Read `size` before `offset`.
+struct Run {
+  Offset offset;
+  uint32_t size;
+  uint32_t capacity;
+};
+
+// How much the segment holds after some commit.
+struct Extent {
+  Doc docs;
+  uint32_t changes;
+  uint32_t deletions;
+  uint32_t note_bytes;
+};
+
+struct RecordPlace {
+  Offset offset;
+  uint32_t size;
+};
+
+struct Change {
+  Id id;
+  Offset label;      // its term; kFlag if attached
+  uint32_t previous; // one more than the last change in the same bucket of ids
+};
+
+struct Bitmap {
+  std::array<uint64_t, kMaxDocs / 64> bits;
+  std::array<uint32_t, kMaxDocs / simd::kStripeDocs> stripes;
+};
+
+// Followed by its text, padded with zeros to a multiple of 8, and then its skip-list links.
+struct Term {
+  uint32_t tally; // documents << 16 | the last of them. Read this first.
+  Offset docs;    // from the second document on: an array, or with kFlag a Bitmap
+  Run lists;      // position lists; for a label, the numbers of its changes
+  uint32_t last_position;
+  uint32_t size;
+  FieldId field;
+  uint16_t levels;
+
+  std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), size}; }
+  const Offset* links() const {
+    return reinterpret_cast<const Offset*>(text().data() + round_up(size, 8));
+  }
+  Offset* links() { return const_cast<Offset*>(std::as_const(*this).links()); }
+};
+
+// In the open-addressed table of terms. Read and written as one word.
+struct Slot {
+  uint32_t hash;
+  Offset term;
+};
+
+struct Header {
+  codec::FileHeader file;
+  uint64_t table; // its offset << 32 | its slots, a power of two
+  std::array<Offset, kLevels> first_terms;
+  Run commits; // an Extent for each
+  Run records; // a RecordPlace for each document
+  Run changes;
+  Run notes;
+  Run columns; // by field, the offset of its ColumnHeaders
+  Offset change_buckets;
+
+  // The rest is the writer's own.
+  alignas(64) Extent extent;
+  uint32_t terms;
+  uint64_t used;
+  uint64_t reserved;
+  uint64_t weight;
+  uint64_t log_reserved;
+};
+
+// A term as it is looked up. Padding follows its text.
+struct Probe {
+  Probe() = default;
+  Probe(uint64_t seed, std::string_view term_text, FieldId term_field)
+      : text(term_text), head(load_head(text)), field(term_field) {
+    uint64_t mixed = mix(seed + field, head);
+    if (text.size() > 8) {
+      for (size_t at = 8; at + 8 < text.size(); at += 8) {
+        mixed = mix(mixed, load<uint64_t>(text.data() + at));
+      }
+      mixed = mix(mixed + text.size(), load<uint64_t>(text.data() + text.size() - 8));
+    }
+    hash = static_cast<uint32_t>(mixed);
+  }
+
+  bool is(const Term& term) const {
+    return load<uint64_t>(term.text().data()) == head && term.size == text.size() &&
+           term.field == field && (text.size() <= 8 || term.text() == text);
+  }
+
+  std::string_view text; // not empty
+  uint64_t head;
+  uint32_t hash;
+  FieldId field;
+};
+
+// Typed access to the arena, for readers and the writer alike.
+class Memory {
+public:
+  explicit Memory(uint8_t* base) : base_(base) {}
+
+  Header& header() const { return at<Header>(0); }
+  uint64_t seed() const { return header().file.index; }
+  template <class T> T& at(Offset offset) const { return *reinterpret_cast<T*>(base_ + offset); }
+  Offset offset_of(const Term& term) const {
+    return static_cast<Offset>(reinterpret_cast<const uint8_t*>(&term) - base_);
+  }
+  template <class T> std::span<T> items(const Run& run) const {
+    const uint32_t size = acquire(run.size);
+    return {&at<T>(acquire(run.offset)), size / sizeof(T)};
+  }
+
+  // The slot that holds the term, or the empty one at which the search ended.
+  uint64_t& slot_of(const Probe& probe, Offset& term) const {
+    const uint64_t table = acquire(header().table);
+    uint64_t* slots = &at<uint64_t>(static_cast<Offset>(table >> 32));
+    const uint32_t mask = static_cast<uint32_t>(table) - 1;
+    for (uint32_t i = probe.hash;; ++i) {
+      const auto slot = std::bit_cast<Slot>(acquire(slots[i & mask]));
+      term = slot.term;
+      if (term == 0 || (slot.hash == probe.hash && probe.is(at<Term>(term)))) {
+        return slots[i & mask];
+      }
+    }
+  }
+
+private:
+  uint8_t* base_;
+};
+
+} // namespace rockchuck::live

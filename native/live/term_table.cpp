@@ -1,0 +1,90 @@
+#include "live/term_table.h"
+
+namespace rockchuck::live {
+namespace {
+
+// Room for a term's first positions, allocated with it.
+constexpr uint32_t kFirstListBytes = 4;
+
+uint64_t sort_prefix(const Term& term) {
+  return __builtin_bswap64(load<uint64_t>(term.text().data()));
+}
+
+bool is_less(const Term& a, const Term& b) {
+  if (sort_prefix(a) != sort_prefix(b)) return sort_prefix(a) < sort_prefix(b);
+  const int order = a.text().compare(b.text());
+  return order != 0 ? order < 0 : a.field < b.field;
+}
+
+} // namespace
+
+void TermTable::resize(uint32_t slots) {
+  const Offset offset = heap_.allocate(uint64_t{slots} * sizeof(Slot));
+  Slot* table = &heap_.at<Slot>(offset);
+  const uint64_t old = heap_.header().table;
+  for (const Slot slot :
+       std::span(&heap_.at<Slot>(static_cast<Offset>(old >> 32)), static_cast<uint32_t>(old))) {
+    if (slot.term == 0) continue;
+    uint32_t i = slot.hash;
+    while (table[i & (slots - 1)].term != 0) ++i;
+    table[i & (slots - 1)] = slot;
+  }
+  release(heap_.header().table, uint64_t{offset} << 32 | slots);
+}
+
+Term& TermTable::add(const Probe& probe, uint64_t& slot) {
+  // Each level holds a quarter of the terms of the one below.
+  const auto levels = static_cast<uint16_t>(
+      1 + std::min<size_t>(static_cast<size_t>(std::countl_zero(probe.hash)) / 2, kLevels - 1));
+  const uint64_t lists = sizeof(Term) + round_up(probe.text.size(), 8) + levels * sizeof(Offset);
+  const uint64_t size = round_up(lists + kFirstListBytes, 8);
+  const Offset offset = heap_.allocate(size);
+  Term& term = heap_.at<Term>(offset);
+  term.lists = {static_cast<Offset>(offset + lists), 0, static_cast<uint32_t>(size - lists)};
+  term.size = static_cast<uint32_t>(probe.text.size());
+  term.field = probe.field;
+  term.levels = levels;
+  store(&term + 1, probe.head);
+  if (term.size > 8) std::memcpy(&term + 1, probe.text.data(), term.size);
+  release(slot, std::bit_cast<uint64_t>(Slot{probe.hash, offset}));
+  new_terms_.push_back({sort_prefix(term), offset});
+
+  const auto slots = static_cast<uint32_t>(heap_.header().table);
+  if (++heap_.header().terms > slots / 2) resize(slots * (slots < (1U << 18) ? 4 : 2));
+  return term;
+}
+
+void TermTable::sort_new_terms() {
+  std::ranges::sort(new_terms_, [this](const NewTerm& a, const NewTerm& b) {
+    if (a.prefix != b.prefix) return a.prefix < b.prefix;
+    return is_less(heap_.at<Term>(a.term), heap_.at<Term>(b.term));
+  });
+}
+
+// The terms go in sorted, each starting from the links before the last, so a large commit costs
+// little more than its sort.
+void TermTable::order_new_terms() {
+  sort_new_terms();
+  std::array<Offset*, kLevels> before;
+  before.fill(heap_.header().first_terms.data());
+  for (const NewTerm& added : new_terms_) {
+    Term& term = heap_.at<Term>(added.term);
+    const auto next_is_less = [&](const Offset* links, size_t level) {
+      return links[level] != 0 && is_less(heap_.at<Term>(links[level]), term);
+    };
+    size_t level = 0;
+    while (level < kLevels && next_is_less(before[level], level)) ++level;
+    for (Offset* links = level == 0 ? nullptr : before[level - 1]; level-- > 0;) {
+      while (next_is_less(links, level)) links = heap_.at<Term>(links[level]).links();
+      before[level] = links;
+    }
+    for (level = 0; level < term.levels; ++level) {
+      term.links()[level] = before[level][level];
+      release(before[level][level], added.term);
+      before[level] = term.links();
+    }
+  }
+  new_terms_.clear();
+}
+
+} // namespace rockchuck::live

@@ -1,0 +1,41 @@
+// Adds terms to a live segment: to its hash table at once, and to its skip list, which keeps them
+// in order for prefixes, key scans and sealing, at the end of each commit.
+#pragma once
+
+#include "live/heap.h"
+
+namespace rockchuck::live {
+
+class TermTable {
+public:
+  explicit TermTable(Heap& heap) : heap_(heap) {}
+
+  // Makes the first table, or a larger one.
+  void resize(uint32_t slots);
+
+  void prefetch(const Probe& probe) const {
+    const uint64_t table = heap_.header().table;
+    __builtin_prefetch(&heap_.at<uint64_t>(static_cast<Offset>(table >> 32)) +
+                       (probe.hash & (static_cast<uint32_t>(table) - 1)));
+  }
+  Term& find_or_add(const Probe& probe) {
+    Offset term = 0;
+    uint64_t& slot = heap_.slot_of(probe, term);
+    return term != 0 ? heap_.at<Term>(term) : add(probe, slot);
+  }
+  void order_new_terms();
+
+private:
+  struct NewTerm {
+    uint64_t prefix;
+    Offset term;
+  };
+
+  Term& add(const Probe& probe, uint64_t& slot);
+  void sort_new_terms();
+
+  Heap& heap_;
+  Array<NewTerm> new_terms_;
+};
+
+} // namespace rockchuck::live

@@ -1,0 +1,117 @@
+#include "match/conjunction.h"
+
+#include "match/term.h"
+#include "simd/kernels.h"
+
+namespace rockchuck::match {
+namespace {
+
+using simd::kernels;
+
+class Conjunction final : public Matcher {
+public:
+  struct Step {
+    Matcher* matcher;
+    bool required;
+  };
+
+  // The first step leads. The rest are in order of work, with the costly ones from `cheap` on.
+  Conjunction(const Context& context, const Outline& outline, std::span<const Step> steps,
+              size_t cheap, std::span<Filter* const> checks)
+      : Matcher(context, outline), lead_(*steps[0].matcher), steps_(steps), cheap_(cheap),
+        checks_(checks), by_bits_(lead_.outline().dense) {}
+
+  Window narrow(Window window, Order order) override {
+    window = window.within(outline_.extent);
+    for (const Step& step : steps_.subspan(1)) {
+      if (window.empty()) return window;
+      if (step.required && step.matcher->outline().skips) {
+        window = step.matcher->narrow(window, order);
+      }
+    }
+    return window.empty() ? window : lead_.narrow(window, order);
+  }
+
+  size_t collect(Window window, Doc* out) override {
+    if (!by_bits_) return thin(out, lead_.collect(window, out), 1);
+    const Arena::Scope scope(scratch_);
+    const uint64_t* bits = cheap_bits(window);
+    return thin(out, kernels.list_bits(bits, window.words(), window.begin, out), cheap_);
+  }
+
+  void mark(Window window, uint64_t* bits) override {
+    if (!outline_.dense) return Matcher::mark(window, bits);
+    const Arena::Scope scope(scratch_);
+    kernels.or_bits(bits, cheap_bits(window), window.words());
+  }
+
+  size_t count(Window window) override {
+    if (!outline_.dense) return Matcher::count(window);
+    const Arena::Scope scope(scratch_);
+    return kernels.popcount(cheap_bits(window), window.words());
+  }
+
+  size_t filter(Doc* docs, size_t count) override { return thin(docs, count, 0); }
+
+private:
+  uint64_t* cheap_bits(Window window) {
+    uint64_t* bits = clear_bits(window);
+    lead_.mark(window, bits);
+    for (const Step& step : steps_.subspan(1, cheap_ - 1)) {
+      step.matcher->mask(window, bits, step.required);
+    }
+    return bits;
+  }
+
+  size_t thin(Doc* docs, size_t count, size_t first_step) {
+    for (const Step& step : steps_.subspan(first_step)) {
+      if (count == 0) return 0;
+      count =
+          step.required ? step.matcher->filter(docs, count) : step.matcher->exclude(docs, count);
+    }
+    for (Filter* check : checks_) count = count == 0 ? 0 : check->filter(docs, count);
+    return count;
+  }
+
+  Matcher& lead_;
+  std::span<const Step> steps_;
+  size_t cheap_;
+  std::span<Filter* const> checks_;
+  bool by_bits_;
+};
+
+} // namespace
+
+Matcher* ConjunctionBuilder::build() {
+  if (required_.empty() && !impossible_) require(everything(context_));
+  if (impossible_) return nullptr;
+  if (required_.size() == 1 && excluded_.empty() && checks_.empty()) return required_[0];
+
+  std::ranges::sort(required_, {}, [](const Matcher* matcher) { return matcher->outline().most; });
+  Matcher::Outline outline = required_[0]->outline();
+  const auto steps = context_.nodes.array<Conjunction::Step>(required_.size() + excluded_.size());
+  steps[0] = {required_[0], true};
+  size_t cheap = 1;
+  size_t costly = steps.size();
+  const auto add = [&](Matcher* matcher, bool required) {
+    steps[matcher->outline().costly ? --costly : cheap++] = {matcher, required};
+  };
+  for (Matcher* matcher : required_.view().subspan(1)) {
+    add(matcher, true);
+    outline.extent = outline.extent.within(matcher->outline().extent);
+    outline.density *= matcher->outline().density;
+    outline.skips = outline.skips || matcher->outline().skips;
+  }
+  for (Matcher* matcher : excluded_) {
+    add(matcher, false);
+    outline.density *= std::max(0.1F, 1 - matcher->outline().density);
+  }
+  if (outline.extent.empty()) return nullptr;
+  std::ranges::reverse(steps.subspan(cheap));
+  outline.exact = false;
+  outline.costly = outline.costly || cheap < steps.size() || !checks_.empty();
+  outline.dense = outline.dense && !outline.costly;
+  return context_.nodes.make<Conjunction>(context_, outline, steps, cheap, checks_.view());
+}
+
+} // namespace rockchuck::match

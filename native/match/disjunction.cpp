@@ -1,0 +1,157 @@
+#include "match/disjunction.h"
+
+#include "match/term.h"
+#include "simd/kernels.h"
+
+namespace rockchuck::match {
+namespace {
+
+using simd::kernels;
+
+// Up to this many are merged as lists and narrowed one by one. More are united in bits.
+constexpr size_t kFew = 4;
+
+Matcher::Outline widen(Matcher::Outline outline, Window extent, Doc most, Doc docs) {
+  outline.extent = {std::min(outline.extent.begin, extent.begin),
+                    std::max(outline.extent.end, extent.end)};
+  outline.most = std::min(outline.most + most, docs);
+  return outline;
+}
+
+constexpr Matcher::Outline kNothingYet{.extent = {UINT32_MAX, 0}, .most = 0, .density = 0};
+
+class Disjunction final : public Matcher {
+public:
+  Disjunction(const Context& context, const Outline& outline, std::span<Matcher*> parts)
+      : Matcher(context, outline), parts_(parts) {}
+
+  Window narrow(Window window, Order order) override {
+    if (parts_.size() > kFew) return Matcher::narrow(window, order);
+    Window hull = kNothingYet.extent;
+    for (Matcher* part : parts_) {
+      const Window own = part->narrow(window, order);
+      if (!own.empty()) hull = {std::min(hull.begin, own.begin), std::max(hull.end, own.end)};
+    }
+    return hull;
+  }
+
+  size_t collect(Window window, Doc* out) override {
+    if (outline_.dense || parts_.size() > kFew) return Matcher::collect(window, out);
+    const Arena::Scope scope(scratch_);
+    Doc* own = scratch_.buffer<Doc>(window.size());
+    size_t count = 0;
+    for (Matcher* part : parts_) {
+      const size_t found = part->collect(window, count == 0 ? out : own);
+      count = count == 0 ? found : unite(out, count, {own, found});
+    }
+    return count;
+  }
+
+  void mark(Window window, uint64_t* bits) override {
+    for (Matcher* part : parts_) {
+      if (!window.within(part->outline().extent).empty()) part->mark(window, bits);
+    }
+  }
+
+  size_t filter(Doc* docs, size_t count) override {
+    const Arena::Scope scope(scratch_);
+    Doc* misses = scratch_.buffer<Doc>(count);
+    std::copy_n(docs, count, misses);
+    return remove_subset(docs, count, {misses, exclude(misses, count)});
+  }
+
+  size_t exclude(Doc* docs, size_t count) override {
+    for (Matcher* part : parts_) count = count == 0 ? 0 : part->exclude(docs, count);
+    return count;
+  }
+
+private:
+  size_t unite(Doc* docs, size_t count, std::span<const Doc> more) {
+    if (more.empty()) return count;
+    const Arena::Scope scope(scratch_);
+    const std::span<const Doc> before = scratch_.copy<Doc>({docs, count});
+    return static_cast<size_t>(std::ranges::set_union(before, more, docs).out - docs);
+  }
+
+  std::span<Matcher*> parts_;
+};
+
+// Many terms of one block each. They stay unopened until a window reaches their last document, so
+// the newest few matches of a prefix cost little more than listing its terms.
+class RareTerms final : public Matcher {
+public:
+  RareTerms(const Context& context, const Outline& outline, std::span<const codec::Postings> terms)
+      : Matcher(context, outline), terms_(terms) {}
+
+  void mark(Window window, uint64_t* bits) override {
+    const Arena::Scope scope(scratch_);
+    Doc* room = scratch_.buffer<Doc>(codec::kBlockDocs + 1);
+    for (const codec::Postings& term : terms_) {
+      if (term.last < window.begin) continue;
+      std::span<const Doc> docs = codec::BlockList(term).docs(0, room);
+      docs = docs.subspan(count_below(docs, window.begin));
+      kernels.set_bits(docs.data(), count_below(docs, window.end), bits, window.begin);
+    }
+  }
+
+  size_t filter(Doc* docs, size_t count) override { return filter_by_bits(docs, count); }
+
+private:
+  std::span<const codec::Postings> terms_;
+};
+
+// So many terms that going through them for each window would cost more than one bitmap of them.
+Matcher* unite_at_once(const Context& context, Window extent,
+                       std::span<const codec::Postings> terms) {
+  const std::span<uint64_t> bits = context.nodes.array<uint64_t>(extent.end / 64);
+  std::ranges::fill(bits, 0);
+  RareTerms(context, kNothingYet, terms).mark({0, extent.end}, bits.data());
+  return open_term(context, postings_of_bits(bits, context.docs));
+}
+
+Matcher* any_rare(const Context& context, std::span<const codec::Postings> terms) {
+  constexpr size_t kManyTerms = 2048;
+  Matcher::Outline outline = kNothingYet;
+  for (const codec::Postings& term : terms) {
+    outline = widen(outline, Window::covering(term.count == 1 ? term.last : 0, term.last),
+                    term.count, context.docs);
+  }
+  if (terms.size() > kManyTerms) return unite_at_once(context, outline.extent, terms);
+  outline.density = static_cast<float>(outline.most) / static_cast<float>(context.docs);
+  outline.dense = true;
+  return context.nodes.make<RareTerms>(context, outline, terms);
+}
+
+} // namespace
+
+Matcher* any_of(const Context& context, std::span<Matcher*> matchers) {
+  if (matchers.size() <= 1) return matchers.empty() ? nullptr : matchers[0];
+  Matcher::Outline outline = kNothingYet;
+  for (const Matcher* matcher : matchers) {
+    const Matcher::Outline& own = matcher->outline();
+    outline = widen(outline, own.extent, own.most, context.docs);
+    outline.density += own.density * (1 - outline.density);
+    outline.costly = outline.costly || own.costly;
+  }
+  // Clearing and counting bits beats merging lists from about one match in this many documents.
+  constexpr Doc kDenseOneIn = 1024;
+  outline.dense = !outline.costly && outline.most > outline.extent.size() / kDenseOneIn;
+  return context.nodes.make<Disjunction>(context, outline, matchers);
+}
+
+Matcher* any_of(const Context& context, std::span<codec::Postings> terms) {
+  if (terms.size() == 1) return open_term(context, terms[0]);
+  ArenaList<Matcher*> parts(context.nodes);
+  size_t rare = 0;
+  for (const codec::Postings& term : terms) {
+    if (terms.size() <= kFew || term.count > codec::kBlockDocs || term.is_dense()) {
+      parts.push_back(open_term(context, term));
+    } else {
+      terms[rare++] = term;
+    }
+  }
+  if (rare > 0) parts.push_back(any_rare(context, terms.first(rare)));
+  return any_of(context, parts.view());
+}
+
+} // namespace rockchuck::match

@@ -1,0 +1,123 @@
+#include <array>
+
+#include "match/term.h"
+#include "simd/kernels.h"
+
+namespace rockchuck::match {
+namespace {
+
+using simd::kernels;
+
+class ListMatcher final : public TermMatcher {
+public:
+  ListMatcher(const Context& context, const codec::Postings& postings)
+      : TermMatcher(
+            context,
+            {.extent = Window::covering(postings.count == 1 ? postings.last : 0, postings.last),
+             .most = postings.count,
+             .density = static_cast<float>(postings.count) / static_cast<float>(context.docs),
+             .exact = true}),
+        list_(postings) {}
+
+  Window narrow(Window window, Order order) override {
+    window = window.within(outline_.extent);
+    if (window.empty()) return window;
+    if (order == Order::oldest) {
+      const std::span<const Doc> docs = load(find(window.begin));
+      window.begin = docs[count_below(docs, window.begin)] & ~63U;
+    } else if (window.end < outline_.extent.end) {
+      const uint32_t block = find(window.end);
+      const std::span<const Doc> docs = load(block);
+      const size_t below = count_below(docs, window.end);
+      if (below == 0 && block == 0) return {};
+      const Doc last = below > 0 ? docs[below - 1] : list_.last_of(block - 1);
+      window.end = std::min(window.end, (last | 63U) + 1);
+    }
+    return window;
+  }
+
+  size_t collect(Window window, Doc* out) override {
+    Doc* end = out;
+    for_each_run(window,
+                 [&](std::span<const Doc> docs) { end = std::ranges::copy(docs, end).out; });
+    return static_cast<size_t>(end - out);
+  }
+
+  void mark(Window window, uint64_t* bits) override {
+    for_each_run(window, [&](std::span<const Doc> docs) {
+      kernels.set_bits(docs.data(), docs.size(), bits, window.begin);
+    });
+  }
+
+  size_t filter(Doc* docs, size_t count) override {
+    size_t kept = 0;
+    for_each_block({docs, count}, [&](uint32_t block, std::span<const Doc> run) {
+      const std::span<const Doc> own = load(block);
+      kept += kernels.intersect(run.data(), run.size(), own.data(), own.size(), docs + kept);
+    });
+    return kept;
+  }
+
+  const uint8_t* locate(std::span<const Doc> docs, const uint8_t** lists) override {
+    const uint8_t* limit = nullptr;
+    for_each_block(docs, [&](uint32_t block, std::span<const Doc> run) {
+      const std::span<const Doc> own = load(block);
+      const Bytes bytes = list_.lists(block, block + 1);
+      limit = std::max(limit, bytes.data() + bytes.size());
+      kernels.locate_in_block(own.data(), own.size(), bytes.data(), bytes.data() + bytes.size(),
+                              run.data(), run.size(), lists);
+      lists += run.size();
+    });
+    return limit;
+  }
+
+private:
+  uint32_t find(Doc doc) const {
+    const bool from_loaded = loaded_ > 0 && list_.last_of(loaded_ - 1) < doc;
+    return list_.find(doc, from_loaded ? loaded_ : 0);
+  }
+
+  std::span<const Doc> load(uint32_t block) {
+    if (block != loaded_ || docs_.empty()) docs_ = list_.docs(loaded_ = block, room_.data());
+    return docs_;
+  }
+
+  // Visits the term's documents within the window, a block at a time.
+  template <class Visit> void for_each_run(Window window, Visit visit) {
+    for (uint32_t block = find(window.begin); block < list_.blocks(); ++block) {
+      std::span<const Doc> docs = load(block);
+      docs = docs.subspan(count_below(docs, window.begin));
+      visit(docs.first(count_below(docs, window.end)));
+      if (list_.last_of(block) + 1 >= window.end) return;
+    }
+  }
+
+  // Splits `docs` by the block that might hold them.
+  template <class Visit> void for_each_block(std::span<const Doc> docs, Visit visit) {
+    for (uint32_t block = find(docs.front()); block < list_.blocks();) {
+      const size_t size = count_below(docs, list_.last_of(block) + 1);
+      visit(block, docs.first(size));
+      docs = docs.subspan(size);
+      if (docs.empty() || ++block == list_.blocks()) return;
+      block = list_.find(docs.front(), block);
+    }
+  }
+
+  codec::BlockList list_;
+  uint32_t loaded_ = 0;
+  std::span<const Doc> docs_;
+  std::array<Doc, codec::kBlockDocs + 1 + kPadding / sizeof(Doc)> room_;
+};
+
+} // namespace
+
+TermMatcher* open_list(const Context& context, const codec::Postings& postings) {
+  return context.nodes.make<ListMatcher>(context, postings);
+}
+
+TermMatcher* open_term(const Context& context, const codec::Postings& postings) {
+  if (postings.count == 0) return nullptr;
+  return postings.is_dense() ? open_bitmap(context, postings) : open_list(context, postings);
+}
+
+} // namespace rockchuck::match

@@ -1,0 +1,13 @@
+// The documents whose value in a column lies within bounds.
+#pragma once
+
+#include "codec/column.h"
+#include "match/matcher.h"
+
+namespace rockchuck::match {
+
+// `least` <= value <= `greatest`, and `least` is not zero.
+Matcher* in_range(const Context& context, const codec::Column& column, uint64_t least,
+                  uint64_t greatest);
+
+} // namespace rockchuck::match

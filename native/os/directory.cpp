@@ -1,0 +1,151 @@
+#include "os/directory.h"
+
+#include <array>
+#include <cstdio>
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <sys/mount.h>
+#else
+#include <sys/vfs.h>
+#endif
+
+#include "os/system_call.h"
+
+namespace rockchuck::os {
+namespace {
+
+File open_at(int directory, const std::string& name, std::string path, int flags) {
+  const int descriptor = try_call(
+      {Call::open, path}, [&] { return openat(directory, name.c_str(), flags | O_CLOEXEC); });
+  if (descriptor >= 0) return {descriptor, std::move(path)};
+  if (errno != ENOENT) fail_io("open", path, errno);
+  return {};
+}
+
+} // namespace
+
+std::optional<Directory> Directory::open(const std::string& path) {
+  File self = open_at(AT_FDCWD, path, path, O_RDONLY | O_DIRECTORY);
+  if (!self) return std::nullopt;
+  return Directory(std::move(self));
+}
+
+Directory Directory::make(const std::string& path) {
+  if (auto existing = open(path)) return std::move(*existing);
+  const size_t slash = path.rfind('/');
+  const std::string above =
+      slash == std::string::npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
+  if (above == path) fail_io("create", path, ENOENT);
+  const Directory parent = make(above);
+  if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) fail_io("create", path, errno);
+  parent.sync();
+  auto made = open(path);
+  if (!made) fail_io("open", path, ENOENT);
+  return std::move(*made);
+}
+
+bool Directory::on_network() const {
+  struct statfs status{};
+  if (fstatfs(self_.descriptor(), &status) != 0) fail_io("examine", path(), errno);
+#ifdef __APPLE__
+  return (status.f_flags & MNT_LOCAL) == 0;
+#else
+  // NFS, SMB, CIFS, SMB2, 9P, Ceph, AFS, kAFS, Coda, Lustre, GFS2, OCFS2.
+  constexpr std::array<uint32_t, 12> kNetworkTypes = {
+      0x6969,     0x517b,     0xff534d42, 0xfe534d42, 0x01021997, 0x00c36400,
+      0x5346414f, 0x6b414653, 0x73757245, 0x0bd00bd0, 0x01161970, 0x7461636f};
+  return std::ranges::count(kNetworkTypes, static_cast<uint32_t>(status.f_type)) > 0;
+#endif
+}
+
+void Directory::claim() const {
+  flock(self_.descriptor(), LOCK_SH | LOCK_NB);
+}
+
+bool Directory::claimed_elsewhere() const {
+  if (flock(self_.descriptor(), LOCK_EX | LOCK_NB) != 0) return errno == EWOULDBLOCK;
+  flock(self_.descriptor(), LOCK_UN);
+  return false;
+}
+
+std::vector<std::string> Directory::list() const {
+  const int descriptor = call("list", {Call::open, path()}, [&] {
+    return openat(self_.descriptor(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  });
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(descriptor), closedir);
+  if (!stream) {
+    const int error = errno;
+    close(descriptor);
+    fail_io("list", path(), error);
+  }
+  std::vector<std::string> names;
+  for (;;) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr && errno != 0) fail_io("list", path(), errno);
+    if (entry == nullptr) return names;
+    names.emplace_back(entry->d_name);
+  }
+}
+
+File Directory::open(const std::string& name, Access access) const {
+  return open_at(self_.descriptor(), name, path_of(name),
+                 access == Access::read ? O_RDONLY : O_RDWR);
+}
+
+File Directory::open_or_create(const std::string& name) const {
+  // O_CREAT alone fails with ENOENT on macOS for whoever loses a race to create the file.
+  for (int tries = 0; tries < 100; ++tries) {
+    if (File existing = open(name, Access::write)) return existing;
+    if (File made = try_create(name)) return made;
+  }
+  fail_io("create", path_of(name), EEXIST);
+}
+
+File Directory::create(const std::string& name) const {
+  File made = try_create(name);
+  if (!made) fail_io("create", path_of(name), EEXIST);
+  return made;
+}
+
+File Directory::try_create(const std::string& name) const {
+  std::string path = path_of(name);
+  const int descriptor = try_call({Call::create, path}, [&] {
+    return openat(self_.descriptor(), name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  });
+  if (descriptor < 0 && errno != EEXIST) fail_io("create", path, errno);
+  return {descriptor, std::move(path)};
+}
+
+void Directory::rename(const std::string& from, const std::string& to) const {
+  const int self = self_.descriptor();
+  call("rename", {Call::rename, path_of(from), 0, {}, path_of(to)},
+       [&] { return renameat(self, from.c_str(), self, to.c_str()); });
+}
+
+void Directory::remove(const std::string& name) const {
+  const std::string path = path_of(name);
+  const int result =
+      try_call({Call::remove, path}, [&] { return unlinkat(self_.descriptor(), name.c_str(), 0); });
+  if (result != 0 && errno != ENOENT) fail_io("remove", path, errno);
+}
+
+void Directory::sync() const {
+  call("sync", {Call::sync_directory, path()}, [&] {
+#ifdef __APPLE__
+    return fcntl(self_.descriptor(), F_FULLFSYNC);
+#else
+    return fsync(self_.descriptor());
+#endif
+  });
+}
+
+void Directory::remove_if_empty() const {
+  rmdir(path().c_str());
+}
+
+} // namespace rockchuck::os

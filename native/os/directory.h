@@ -1,0 +1,48 @@
+// An open directory. Its files are reached through its descriptor, so a rename of the directory, or
+// another one made under its name, changes nothing. Calls may come from several threads.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "os/file.h"
+
+namespace rockchuck::os {
+
+enum class Access : uint8_t { read, write };
+
+class Directory {
+public:
+  // Empty if there is no such directory.
+  static std::optional<Directory> open(const std::string& path);
+  // Makes it and its parents, durably, where they are missing.
+  static Directory make(const std::string& path);
+
+  const std::string& path() const { return self_.path(); }
+  std::string path_of(const std::string& name) const { return path() + "/" + name; }
+  bool on_network() const;
+
+  // A shared claim on the directory itself, which lasts as long as this object.
+  void claim() const;
+  bool claimed_elsewhere() const;
+
+  std::vector<std::string> list() const;
+  // False if there is no such file.
+  File open(const std::string& name, Access access) const;
+  File open_or_create(const std::string& name) const;
+  // Fails if the name is taken.
+  File create(const std::string& name) const;
+  void rename(const std::string& from, const std::string& to) const;
+  // Does nothing if there is no such file.
+  void remove(const std::string& name) const;
+  void sync() const;
+  void remove_if_empty() const;
+
+private:
+  explicit Directory(File self) : self_(std::move(self)) {}
+  File try_create(const std::string& name) const;
+
+  File self_;
+};
+
+} // namespace rockchuck::os

@@ -1,0 +1,108 @@
+#include "os/file.h"
+
+#include <array>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "os/system_call.h"
+
+namespace rockchuck::os {
+namespace {
+
+struct stat status_of(const File& file) {
+  struct stat status{};
+  if (fstat(file.descriptor(), &status) != 0) fail_io("examine", file.path(), errno);
+  return status;
+}
+
+} // namespace
+
+File& File::operator=(File&& other) noexcept {
+  std::swap(descriptor_, other.descriptor_);
+  std::swap(path_, other.path_);
+  return *this;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+uint64_t File::size() const {
+  return static_cast<uint64_t>(status_of(*this).st_size);
+}
+
+uint64_t File::links() const {
+  return status_of(*this).st_nlink;
+}
+
+Buffer File::read(uint64_t offset, size_t size) const {
+  Buffer bytes;
+  bytes.resize(size);
+  for (size_t done = 0; done < bytes.size();) {
+    const ssize_t count = call("read", {Call::read, path_, offset + done}, [&] {
+      return pread(descriptor_, &bytes[done], bytes.size() - done,
+                   static_cast<off_t>(offset + done));
+    });
+    if (count == 0) bytes.resize(done);
+    done += static_cast<size_t>(count);
+  }
+  return bytes;
+}
+
+void File::write(uint64_t offset, Bytes bytes) const {
+  while (!bytes.empty()) {
+    const auto count = static_cast<size_t>(call("write", {Call::write, path_, offset, bytes}, [&] {
+      return pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    }));
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+void File::reserve(uint64_t from, uint64_t to) const {
+#ifdef __linux__
+  const int result = try_call({Call::reserve, path_, to}, [&] {
+    return fallocate(descriptor_, 0, static_cast<off_t>(from), static_cast<off_t>(to - from));
+  });
+  if (result == 0) return;
+  if (errno != EOPNOTSUPP) fail_io("grow", path_, errno);
+#endif
+  static const std::array<uint8_t, size_t{16} << 10> zeros{};
+  for (; from < to; from += zeros.size()) {
+    write(from, Bytes(zeros).first(std::min<uint64_t>(zeros.size(), to - from)));
+  }
+}
+
+void File::overwrite_in_place() const {
+#ifdef __linux__
+  // FS_IOC_SETFLAGS and FS_NOCOW_FL. File systems that never copy on write refuse them.
+  int flags = 0x00800000;
+  ioctl(descriptor_, _IOW('f', 2, long), &flags);
+#endif
+}
+
+void File::truncate(uint64_t size) const {
+  call("truncate", {Call::truncate, path_, size},
+       [&] { return ftruncate(descriptor_, static_cast<off_t>(size)); });
+}
+
+void File::start_sync([[maybe_unused]] uint64_t offset, [[maybe_unused]] uint64_t size) const {
+#ifdef __linux__
+  sync_file_range(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size),
+                  SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+void File::sync() const {
+  call("sync", {Call::sync, path_}, [&] {
+#ifdef __APPLE__
+    return fcntl(descriptor_, F_FULLFSYNC);
+#else
+    return fdatasync(descriptor_);
+#endif
+  });
+}
+
+} // namespace rockchuck::os

@@ -1,0 +1,136 @@
+#include "plan/builder.h"
+
+#include <unordered_map>
+
+#include "segment/key.h"
+#include "segment/terms.h"
+
+namespace rockchuck::plan {
+
+using Kind = Node::Kind;
+using segment::Fields;
+using segment::kNoField;
+using segment::make_term;
+using segment::Space;
+
+std::pair<std::string_view, std::string_view> KeyRange::terms(Workspace& work) const {
+  const auto bound = [&](std::string_view rest) {
+    make_term(work.term, Space::key, prefix);
+    work.term.append(bytes_of(rest));
+    return work.nodes.copy(text_of(work.term.view()));
+  };
+  return {bound(from.value_or("")),
+          bound(to.value_or(std::string_view(&segment::kAfterKeyParts, 1)))};
+}
+
+const Node* Builder::combine(Kind kind, std::span<const Node*> children) {
+  if (children.empty()) return kind == Kind::conjunction ? &kAll : &kNone;
+  children = children.first(children.size() - std::ranges::remove(children, nullptr).size());
+  if (std::ranges::any_of(children, &Node::is_shared)) {
+    std::ranges::sort(children);
+    children = children.first(children.size() - std::ranges::unique(children).size());
+  }
+  if (children.size() <= 1) return children.empty() ? nullptr : children[0];
+  return make({.kind = kind, .children = children});
+}
+
+const Node* Builder::negate(const Node* child) {
+  if (child == nullptr) return nullptr;
+  if (child->kind == Kind::negation) return child->children[0];
+  return make({.kind = Kind::negation, .children = work_.nodes.copy<const Node*>({&child, 1})});
+}
+
+const Node* Builder::label(std::string_view name) {
+  return name == segment::kDeleted ? &kNone : make({.kind = Kind::label, .text = name});
+}
+
+const Node* Builder::term(std::string_view text, Fields fields) {
+  return make({.kind = Kind::term, .fields = fields, .text = work_.nodes.copy(text)});
+}
+
+std::string_view Builder::end_of_prefix(std::string_view prefix) {
+  const std::span<char> end = work_.nodes.array<char>(prefix.size() + 1);
+  *std::ranges::copy(prefix, end.begin()).out = segment::kAfterText;
+  return {end.data(), end.size()};
+}
+
+const Node* Builder::prefix(std::string_view text, Fields fields) {
+  const auto reuse = [&](Node* node) {
+    const bool same =
+        node != nullptr && node->text == text && std::ranges::equal(node->fields, fields);
+    if (same) node->is_shared = true;
+    return same;
+  };
+  if (reuse(first_prefix_)) return first_prefix_;
+  for (auto [at, end] = later_prefixes_.equal_range(text); at != end; ++at) {
+    if (reuse(at->second)) return at->second;
+  }
+  const std::string_view to = end_of_prefix(text);
+  Node* node = make(
+      {.kind = Kind::term_range, .fields = fields, .text = to.substr(0, text.size()), .to = to});
+  if (first_prefix_ == nullptr) return first_prefix_ = node;
+  return later_prefixes_.emplace(node->text, node)->second;
+}
+
+const Node* Builder::phrase(const text::Tokens& tokens, Fields fields, bool is_prefix) {
+  // Up to this many tokens, repeats are found by looking through the others.
+  constexpr size_t kShort = 16;
+  const size_t size = tokens.size() - (is_prefix ? 1 : 0);
+  const std::span<uint32_t> sequence = work_.nodes.array<uint32_t>(size);
+  const std::span<std::string_view> distinct = work_.nodes.array<std::string_view>(size);
+  std::unordered_map<std::string_view, uint32_t> seen;
+  uint32_t count = 0;
+  for (size_t i = 0; i < size; ++i) {
+    sequence[i] = size > kShort
+                      ? seen.emplace(tokens[i], count).first->second
+                      : static_cast<uint32_t>(std::ranges::find(distinct.first(count), tokens[i]) -
+                                              distinct.begin());
+    if (sequence[i] == count) distinct[count++] = work_.nodes.copy(tokens[i]);
+  }
+  Node* node = make({.kind = Kind::phrase,
+                     .fields = fields,
+                     .tokens = distinct.first(count),
+                     .sequence = sequence});
+  if (is_prefix) {
+    node->to = end_of_prefix(tokens[size]);
+    node->text = node->to.substr(0, node->to.size() - 1);
+  }
+  return node;
+}
+
+const Node* Builder::word(const Scope& scope, std::string_view text, bool is_prefix) {
+  if (scope.kind == segment::FieldKind::keyword) {
+    const std::string_view whole = make_term(work_.term, Space::keyword, scope.fields[0], text);
+    return is_prefix ? prefix(whole, kNoField) : term(whole, kNoField);
+  }
+  const text::Tokens tokens = work_.analyzer.analyze(text);
+  if (tokens.size() == 0) return nullptr;
+  if (tokens.size() > 1) return phrase(tokens, scope.fields, is_prefix);
+  return is_prefix ? prefix(tokens[0], scope.fields) : term(tokens[0], scope.fields);
+}
+
+const Node* Builder::present(const Scope& scope) {
+  if (!scope.is_named) return &kAll;
+  return term(make_term(work_.term, Space::present, scope.fields[0]), kNoField);
+}
+
+const Node* Builder::range(const Scope& scope, Bounds bounds) {
+  if (!(bounds.from < bounds.to)) return &kNone;
+  return make({.kind = Kind::range,
+               .fields = scope.fields,
+               .least = codec::ordered_bits(bounds.from),
+               .greatest = codec::ordered_bits(bounds.to) - 1});
+}
+
+const Node* Builder::keys(const KeyRange& range) {
+  if (range.from || range.to) {
+    const auto [from, to] = range.terms(work_);
+    return make({.kind = Kind::term_range, .fields = kNoField, .text = from, .to = to});
+  }
+  const std::span<const Node*> either = work_.nodes.array<const Node*>(2);
+  either[0] = term(make_term(work_.term, Space::branch, range.prefix), kNoField);
+  either[1] = term(make_term(work_.term, Space::key, range.prefix), kNoField);
+  return combine(Kind::disjunction, either);
+}
+
+} // namespace rockchuck::plan

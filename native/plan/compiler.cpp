@@ -1,0 +1,152 @@
+#include "plan/compiler.h"
+
+#include "match/disjunction.h"
+#include "match/phrase.h"
+#include "match/range.h"
+#include "match/term.h"
+
+namespace rockchuck::plan {
+namespace {
+
+using codec::Postings;
+using match::ConjunctionBuilder;
+using match::Matcher;
+using Kind = Node::Kind;
+
+class Compiler {
+public:
+  Compiler(labels::SegmentList& segments, size_t position, Workspace& work)
+      : segments_(segments), position_(position), segment_(segments[position]),
+        context_{work.nodes, work.scratch, segment_.docs()}, shared_(work.nodes) {}
+
+  Matcher* compile_root(const Node& node) {
+    const labels::DocSet& deleted = segments_.deleted(position_);
+    if (deleted.size() == context_.docs) return nullptr;
+    if (deleted.size() == 0) return compile(node);
+    ConjunctionBuilder conjunction(context_);
+    conjunction.exclude(match::open_term(context_, deleted.postings()));
+    require(node, conjunction);
+    return conjunction.build();
+  }
+
+private:
+  Matcher* compile(const Node& node) {
+    switch (node.kind) {
+    case Kind::none: return nullptr;
+    case Kind::all: return match::everything(context_);
+    case Kind::term: return match::any_of(context_, find(node.text, node.fields));
+    case Kind::term_range: return node.is_shared ? shared_range(node) : term_range(node);
+    case Kind::label: return match::open_term(context_, segments_.members(position_, node.text));
+    case Kind::range:
+      return match::in_range(context_, segment_.column(node.fields[0]), node.least, node.greatest);
+    case Kind::disjunction: return any_child(node);
+    default: break;
+    }
+    ConjunctionBuilder conjunction(context_);
+    require(node, conjunction);
+    return conjunction.build();
+  }
+
+  // Nested conjunctions and phrases join the outer one, so that the rarest of all their parts
+  // leads.
+  void require(const Node& node, ConjunctionBuilder& conjunction) {
+    if (conjunction.impossible()) return;
+    if (node.kind == Kind::conjunction) {
+      for (const Node* child : node.children) require(*child, conjunction);
+    } else if (node.kind == Kind::negation) {
+      conjunction.exclude(compile(*node.children[0]));
+    } else if (node.kind == Kind::phrase) {
+      require_phrase(node, conjunction);
+    } else {
+      conjunction.require(compile(node));
+    }
+  }
+
+  Matcher* any_child(const Node& node) {
+    ArenaList<Matcher*> parts(context_.nodes);
+    for (const Node* child : node.children) {
+      if (Matcher* part = compile(*child)) parts.push_back(part);
+    }
+    return match::any_of(context_, parts.view());
+  }
+
+  std::span<Postings> find(std::string_view text, segment::Fields fields) {
+    ArenaList<Postings> found(context_.nodes);
+    segment_.find(text, fields, found);
+    return found.view();
+  }
+
+  std::span<Postings> find_range(const Node& node, segment::Fields fields) {
+    ArenaList<Postings> found(context_.nodes);
+    segment_.find_range(node.text, node.to, fields, found);
+    return found.view();
+  }
+
+  Matcher* term_range(const Node& node) {
+    return match::any_of(context_, find_range(node, node.fields));
+  }
+
+  Matcher* shared_range(const Node& node) {
+    for (const auto& [known, matcher] : shared_) {
+      if (known == &node) return matcher;
+    }
+    Matcher* matcher = term_range(node);
+    shared_.push_back({&node, matcher});
+    return matcher;
+  }
+
+  // The phrase in each field that has all its tokens.
+  std::span<match::Phrase> phrases_of(const Node& node) {
+    const auto found = context_.nodes.array<std::span<Postings>>(node.tokens.size());
+    for (size_t i = 0; i < found.size(); ++i) {
+      found[i] = find(node.tokens[i], node.fields);
+      if (found[i].empty()) return {};
+    }
+    ArenaList<match::Phrase> phrases(context_.nodes);
+    for (const Postings& first : found[0]) {
+      const std::span<Postings> terms = context_.nodes.array<Postings>(found.size());
+      size_t count = 0;
+      for (; count < found.size(); ++count) {
+        const auto own = std::ranges::lower_bound(found[count], first.field, {}, &Postings::field);
+        if (own == found[count].end() || own->field != first.field) break;
+        terms[count] = *own;
+      }
+      if (count < found.size()) continue;
+      match::Phrase phrase{terms, node.sequence, {}};
+      if (!node.to.empty()) phrase.endings = find_range(node, {&first.field, 1});
+      if (node.to.empty() || !phrase.endings.empty()) phrases.push_back(phrase);
+    }
+    return phrases.view();
+  }
+
+  void require_phrase(const Node& node, ConjunctionBuilder& conjunction) {
+    const std::span<match::Phrase> phrases = phrases_of(node);
+    if (phrases.size() == 1) return match::require_phrase(context_, phrases[0], conjunction);
+    ArenaList<Matcher*> parts(context_.nodes);
+    for (const match::Phrase& phrase : phrases) {
+      ConjunctionBuilder in_field(context_);
+      match::require_phrase(context_, phrase, in_field);
+      if (Matcher* part = in_field.build()) parts.push_back(part);
+    }
+    conjunction.require(match::any_of(context_, parts.view()));
+  }
+
+  struct Compiled {
+    const Node* node;
+    Matcher* matcher;
+  };
+
+  labels::SegmentList& segments_;
+  size_t position_;
+  const segment::Segment& segment_;
+  match::Context context_;
+  ArenaList<Compiled> shared_;
+};
+
+} // namespace
+
+Matcher* compile(const Node& plan, labels::SegmentList& segments, size_t segment, Workspace& work) {
+  return Compiler(segments, segment, work).compile_root(plan);
+}
+
+} // namespace rockchuck::plan

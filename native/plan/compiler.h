@@ -1,0 +1,16 @@
+// Turns a plan into a matcher for one segment.
+#pragma once
+
+#include "labels/segment_list.h"
+#include "match/matcher.h"
+#include "plan/node.h"
+#include "plan/workspace.h"
+
+namespace rockchuck::plan {
+
+// Leaves out deleted documents. Null if nothing matches. The matcher is made in `work.nodes`, and
+// is valid until `segments` moves on or is trimmed.
+match::Matcher* compile(const Node& plan, labels::SegmentList& segments, size_t segment,
+                        Workspace& work);
+
+} // namespace rockchuck::plan

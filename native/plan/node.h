@@ -1,0 +1,36 @@
+// A plan is a query whose words are analysed and whose fields are resolved. It lives in an arena,
+// and is compiled into a matcher for each segment that is searched.
+#pragma once
+
+#include "segment/segment.h"
+
+namespace rockchuck::plan {
+
+struct Node {
+  enum class Kind : uint8_t {
+    none,
+    all,
+    conjunction, // of `children`, as are the next two
+    disjunction,
+    negation,
+    term,       // `text` in any of `fields`
+    term_range, // any term from `text` up to `to`, in any of `fields`
+    phrase,     // `sequence` of `tokens`, then any of the term range if `to` is not empty
+    label,      // `text`
+    range       // of the column of `fields[0]`
+  };
+
+  Kind kind;
+  // Stands in several places, so that it is worth compiling once.
+  bool is_shared = false;
+  std::span<const Node* const> children{};
+  segment::Fields fields{};
+  std::string_view text{};
+  std::string_view to{};
+  std::span<const std::string_view> tokens{}; // distinct
+  std::span<const uint32_t> sequence{};
+  uint64_t least = 0;
+  uint64_t greatest = 0;
+};
+
+} // namespace rockchuck::plan

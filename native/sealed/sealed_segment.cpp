@@ -1,0 +1,102 @@
+#include "sealed/sealed_segment.h"
+
+#include "segment/record.h"
+
+namespace rockchuck::sealed {
+namespace {
+
+class Cursor final : public segment::TermCursor {
+public:
+  explicit Cursor(const codec::Dictionary& dictionary)
+      : dictionary_(dictionary), cursor_(dictionary) {}
+
+  bool seek(std::string_view text) override {
+    return cursor_.move_to(dictionary_.equal_range(text).begin);
+  }
+  bool seek_before(std::string_view text) override {
+    return cursor_.move_to(dictionary_.equal_range(text).begin - 1);
+  }
+  bool next() override { return cursor_.move_to(cursor_.ordinal() + 1); }
+  bool previous() override { return cursor_.move_to(cursor_.ordinal() - 1); }
+
+  std::string_view text() const override { return cursor_.text(); }
+  codec::Postings postings() const override { return cursor_.postings(); }
+  uint64_t handle() const override { return cursor_.ordinal() + uint64_t{1}; }
+
+private:
+  const codec::Dictionary& dictionary_;
+  codec::DictionaryCursor cursor_;
+};
+
+} // namespace
+
+SealedSegment::SealedSegment(os::Mapping mapping, Bytes file, const codec::FileIdentity& identity,
+                             std::string path, const segment::Placement& placement)
+    : Segment(placement), mapping_(std::move(mapping)), source_(file, identity, std::move(path)),
+      contents_(source_.contents(), source_.path()), records_(source_, contents_, read_ids()),
+      dictionary_(source_, contents_, docs()), labels_(source_, contents_, docs()),
+      columns_(contents_.varint_up_to(limits::kFields)) {
+  for (uint64_t& offset : columns_) offset = contents_.varint();
+}
+
+Doc SealedSegment::read_ids() {
+  ids_ = {source_, contents_};
+  return docs();
+}
+
+void SealedSegment::append(codec::Dictionary::Ordinals range, segment::Fields fields,
+                           ArenaList<codec::Postings>& out) const {
+  dictionary_.for_each(range, [&](const codec::TermBlock& block, uint32_t term) {
+    if (segment::has_field(fields, block.field(term))) out.push_back(block.postings(term));
+  });
+}
+
+void SealedSegment::find(std::string_view text, segment::Fields fields,
+                         ArenaList<codec::Postings>& out) const {
+  append(dictionary_.equal_range(text), fields, out);
+}
+
+void SealedSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
+                               ArenaList<codec::Postings>& out) const {
+  append({dictionary_.equal_range(from).begin, dictionary_.equal_range(to).begin}, fields, out);
+}
+
+std::unique_ptr<segment::TermCursor> SealedSegment::terms() const {
+  return std::make_unique<Cursor>(dictionary_);
+}
+
+codec::Column SealedSegment::column(FieldId field) const {
+  return codec::Column::sealed(source_, field < columns_.size() ? columns_[field] : 0, docs());
+}
+
+std::string SealedSegment::keyword_term(uint64_t handle) const {
+  codec::DictionaryCursor cursor(dictionary_);
+  if (!cursor.move_to(static_cast<uint32_t>(handle - 1))) source_.damaged("a keyword is missing");
+  return std::string(cursor.text());
+}
+
+void SealedSegment::verify(Task& task) const {
+  constexpr uint64_t kStep = 256 * codec::kChunkBytes;
+  for (uint64_t at = 0; at < source_.size(); at += kStep) {
+    task.advance(source_.read(at, std::min(kStep, source_.size() - at)).size());
+  }
+  Cursor cursor(dictionary_);
+  Array<Doc> found;
+  for (bool more = cursor.seek(""); more; more = cursor.next()) {
+    found.clear();
+    codec::read_postings(cursor.postings(), found);
+    if (found.size() != cursor.postings().count) source_.damaged("a term has the wrong count");
+    task.check();
+  }
+  Buffer room;
+  Id least = placement_.first_id;
+  for (Doc doc = 0; doc < docs(); ++doc) {
+    const Id id = ids_.id_of(doc);
+    if (id < least || id >= placement_.end_id) source_.damaged("its ids are out of order");
+    least = id + 1;
+    for (ByteReader items(record(doc, room), path()); !items.done();) segment::read_item(items);
+    task.check();
+  }
+}
+
+} // namespace rockchuck::sealed

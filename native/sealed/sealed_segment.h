@@ -1,0 +1,62 @@
+// An immutable, compressed segment in one mapped file. Opening reads its table of contents alone.
+#pragma once
+
+#include "os/mapping.h"
+#include "sealed/stored_labels.h"
+#include "sealed/stored_records.h"
+
+namespace rockchuck::sealed {
+
+class SealedSegment final : public segment::Segment {
+public:
+  // `file` is within `mapping`, or else outlives the segment.
+  SealedSegment(os::Mapping mapping, Bytes file, const codec::FileIdentity& identity,
+                std::string path, const segment::Placement& placement);
+
+  Bytes file() const { return mapping_.bytes(); }
+  const codec::Source& source() const { return source_; }
+  const StoredRecords& records() const { return records_; }
+  // Checks every byte against its checksum, and that all of it decodes. `task` advances by bytes.
+  void verify(Task& task) const;
+
+  const std::string& path() const override { return source_.path(); }
+  void find(std::string_view text, segment::Fields fields,
+            ArenaList<codec::Postings>& out) const override;
+  void find_range(std::string_view from, std::string_view to, segment::Fields fields,
+                  ArenaList<codec::Postings>& out) const override;
+  std::unique_ptr<segment::TermCursor> terms() const override;
+  codec::Column column(FieldId field) const override;
+  std::string keyword_term(uint64_t handle) const override;
+  Bytes record(Doc doc, Buffer& room) const override { return records_.read(doc, room); }
+
+  codec::Postings labelled(std::string_view label) const override {
+    return labels_.labelled(label);
+  }
+  void labels_of(Doc doc, LabelVisitor visit) const override { labels_.labels_of(doc, visit); }
+  uint32_t changes() const override { return labels_.patches(); }
+  bool is_live() const override { return false; }
+  void changes_to(std::string_view label, Id begin, Id end, uint32_t /*since*/,
+                  ChangeVisitor visit) const override {
+    labels_.changes_to(label, begin, end, visit);
+  }
+  void changes_of(Id id, LabelVisitor visit) const override { labels_.changes_of(id, visit); }
+  void label_names(Callback<void(std::string_view, bool)> visit) const override {
+    labels_.names(visit);
+  }
+
+private:
+  Doc read_ids();
+  void append(codec::Dictionary::Ordinals range, segment::Fields fields,
+              ArenaList<codec::Postings>& out) const;
+
+  os::Mapping mapping_;
+  codec::Source source_;
+  // Each member below reads its part of the table of contents in turn.
+  ByteReader contents_;
+  StoredRecords records_;
+  codec::Dictionary dictionary_;
+  StoredLabels labels_;
+  std::vector<uint64_t> columns_;
+};
+
+} // namespace rockchuck::sealed

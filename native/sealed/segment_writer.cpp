@@ -1,0 +1,96 @@
+#include "sealed/segment_writer.h"
+
+#include "sealed/sealed_segment.h"
+
+namespace rockchuck::sealed {
+namespace {
+
+template <class Visit> void for_each_survivor(std::span<const MergeInput> inputs, Visit visit) {
+  for (const MergeInput& input : inputs) {
+    for (Doc doc = 0; doc < input.segment().docs(); ++doc) {
+      if (input.target_of(doc) != MergeInput::kDropped) visit(input.segment(), doc);
+    }
+  }
+}
+
+bool all_survive(const MergeInput& input, const RecordGroup& group) {
+  const Doc first = input.target_of(group.begin);
+  const Doc last = input.target_of(group.end - 1);
+  return first != MergeInput::kDropped && last != MergeInput::kDropped &&
+         last - first == group.end - 1 - group.begin;
+}
+
+// A group that has lost a document is compressed afresh, for its table holds bits of that text.
+void write_records(std::span<const MergeInput> inputs, codec::Sink& sink, Buffer& contents) {
+  StoredRecordsWriter writer(sink);
+  Buffer room;
+  for (const MergeInput& input : inputs) {
+    const auto* sealed = dynamic_cast<const SealedSegment*>(&input.segment());
+    for (Doc doc = 0, end = 0; doc < input.segment().docs(); doc = end) {
+      end = input.segment().docs();
+      if (sealed != nullptr) {
+        const RecordGroup& group = sealed->records().group_of(doc);
+        end = group.end;
+        if (all_survive(input, group) && writer.copy(sealed->records(), group)) continue;
+      }
+      for (; doc < end; ++doc) {
+        if (input.target_of(doc) != MergeInput::kDropped) {
+          writer.add(input.segment().record(doc, room));
+        }
+      }
+    }
+  }
+  writer.finish(contents);
+}
+
+uint64_t write_numbers(std::span<const MergeInput> inputs, FieldId field, codec::Sink& sink) {
+  const auto has_values = [&](const MergeInput& input) {
+    return static_cast<bool>(input.segment().column(field));
+  };
+  if (std::ranges::none_of(inputs, has_values)) return 0;
+  codec::ColumnWriter writer;
+  for (const MergeInput& input : inputs) {
+    const codec::Column column = input.segment().column(field);
+    for_each_survivor({&input, 1},
+                      [&](const auto& /*segment*/, Doc doc) { writer.add(column.at(doc)); });
+  }
+  return writer.finish(sink);
+}
+
+} // namespace
+
+Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
+                      const segment::Catalog& catalog, codec::Sink& sink) {
+  std::vector<MergeInput> inputs;
+  Doc docs = 0;
+  for (size_t i = begin; i < end; ++i) docs += inputs.emplace_back(list, i, docs).survivors();
+
+  Buffer contents;
+  codec::IdMapWriter ids;
+  for_each_survivor(inputs,
+                    [&](const auto& segment, Doc doc) { ids.add(segment.ids().id_of(doc)); });
+  ids.finish(sink, contents);
+  write_records(inputs, sink, contents);
+  std::vector<uint64_t> columns(catalog.fields().size());
+  write_terms(inputs, docs, sink, contents, columns);
+  const Doc patches = write_labels(list, inputs, docs, sink, contents);
+  put_varint(contents, columns.size());
+  for (FieldId field = 0; field < columns.size(); ++field) {
+    const segment::FieldKind kind = catalog.fields()[field].kind;
+    if (kind == segment::FieldKind::number || kind == segment::FieldKind::date) {
+      columns[field] = write_numbers(inputs, field, sink);
+    }
+    put_varint(contents, columns[field]);
+  }
+
+  // A newer live segment may gain more changes, so readers go through all of its changes again.
+  const segment::Segment& newest = list[list.size() - 1];
+  const bool may_grow = end < list.size() && newest.is_live();
+  const segment::Placement& last = list[end - 1].placement();
+  return {{list[begin].placement().first_id, last.end_id, last.sequence,
+           newest.placement().sequence - (may_grow ? 1 : 0)},
+          sink.finish(contents.view()),
+          docs == 0 && patches == 0};
+}
+
+} // namespace rockchuck::sealed

@@ -1,0 +1,28 @@
+// Writes neighbouring segments, live or sealed, as one sealed segment. Sealing is a merge of one.
+#pragma once
+
+#include "codec/sink.h"
+#include "sealed/merge_input.h"
+#include "segment/catalog.h"
+
+namespace rockchuck::sealed {
+
+struct Written {
+  segment::Placement placement;
+  uint64_t bytes;
+  bool is_empty; // no documents and no changes: the index does not need it
+};
+
+// Takes `list[begin]` up to `list[end]`, with every label change and deletion in `list` applied.
+// Those in other segments must therefore be on disk before the result replaces its inputs.
+Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
+                      const segment::Catalog& catalog, codec::Sink& sink);
+
+// The parts of write_segment. Each appends to the table of contents, or fills in `columns`.
+void write_terms(std::span<const MergeInput> inputs, Doc docs, codec::Sink& sink, Buffer& contents,
+                 std::span<uint64_t> columns);
+// Returns the number of patches.
+Doc write_labels(labels::SegmentList& list, std::span<const MergeInput> inputs, Doc docs,
+                 codec::Sink& sink, Buffer& contents);
+
+} // namespace rockchuck::sealed

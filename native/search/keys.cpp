@@ -1,0 +1,148 @@
+#include "search/keys.h"
+
+#include "segment/record.h"
+#include "segment/terms.h"
+
+namespace rockchuck::search {
+namespace {
+
+using labels::DeadRuns;
+using segment::make_term;
+using segment::Space;
+
+// One segment's keys within a range, less the deleted ones. Only the last document with a key can
+// be alive, for it replaced the others.
+class KeyCursor {
+public:
+  KeyCursor(const State& state, size_t position, std::string_view from, std::string_view to,
+            bool reverse)
+      : work_(&state.work), segment_(&state.segments[position]),
+        deleted_(&state.segments.deleted(position)), runs_(&state.segments.dead_runs(position)),
+        terms_(segment_->terms()), from_(from), to_(to), reverse_(reverse) {
+    account_for_new_keys();
+  }
+
+  bool start() {
+    const std::string_view edge = reverse_ ? to_ : from_;
+    const DeadRuns::Run* run = reverse_ ? nullptr : runs_->holding(edge);
+    return settle(run != nullptr ? jump(*run) : seek(edge), edge);
+  }
+  bool advance() { return settle(step(), std::nullopt); }
+
+  std::string_view term() const { return term_; }
+  Id id() const { return segment_->ids().id_of(doc_); }
+
+private:
+  bool seek(std::string_view edge) {
+    return reverse_ ? terms_->seek_before(edge) : terms_->seek(edge);
+  }
+  bool step() { return reverse_ ? terms_->previous() : terms_->next(); }
+  bool jump(const DeadRuns::Run& run) {
+    work_->term.clear();
+    work_->term.append(bytes_of(reverse_ ? run.from : run.to));
+    return seek(text_of(work_->term.view()));
+  }
+
+  // Moves on to a key that is alive. If that meant passing many, which began at `edge` or else at
+  // the first of them, they are remembered.
+  bool settle(bool found, std::optional<std::string_view> edge) {
+    constexpr size_t kWorthRemembering = 4;
+    std::string first_dead;
+    size_t passed = 0;
+    while (found) {
+      term_ = terms_->text();
+      found = reverse_ ? term_ >= from_ : term_ < to_;
+      if (!found || !deleted_->contains(doc_ = terms_->postings().last)) break;
+      if (passed++ == 0 && !edge) edge = first_dead = std::string(term_) + (reverse_ ? kNul : "");
+      const DeadRuns::Run* run = runs_->holding(term_);
+      found = run != nullptr ? jump(*run) : step();
+    }
+    if (passed < kWorthRemembering) return found;
+    if (reverse_) {
+      runs_->add(found ? std::string(term_) + kNul : std::string(from_), *edge);
+    } else {
+      runs_->add(*edge, found ? term_ : to_);
+    }
+    return found;
+  }
+
+  void account_for_new_keys() {
+    // Past this many, finding the runs again costs no more than mending them.
+    constexpr Doc kMostNewKeys = 8192;
+    const Doc seen = std::exchange(runs_->docs_seen, segment_->docs());
+    if (segment_->docs() - seen > kMostNewKeys) runs_->clear();
+    for (Doc doc = seen; doc < segment_->docs() && !runs_->empty(); ++doc) {
+      if (deleted_->contains(doc)) continue;
+      const std::string_view key =
+          segment::key_of({segment_->record(doc, work_->record), segment_->path()});
+      if (!key.empty()) runs_->split_at(make_term(work_->term, Space::key, key));
+    }
+  }
+
+  static inline const std::string kNul{'\0'};
+
+  plan::Workspace* work_;
+  const segment::Segment* segment_;
+  const labels::DocSet* deleted_;
+  DeadRuns* runs_;
+  std::unique_ptr<segment::TermCursor> terms_;
+  std::string_view from_;
+  std::string_view to_;
+  bool reverse_;
+  std::string_view term_;
+  Doc doc_ = 0;
+};
+
+} // namespace
+
+Id id_of_key(const State& state, std::string_view key) {
+  const Arena::Scope scope(state.work.nodes);
+  const std::string_view term = make_term(state.work.term, Space::key, key);
+  for (size_t i = state.segments.size(); i-- > 0;) {
+    ArenaList<codec::Postings> found(state.work.nodes);
+    state.segments[i].find(term, segment::kNoField, found);
+    if (found.empty()) continue;
+    const Doc doc = found[0].last;
+    return state.segments.deleted(i).contains(doc) ? 0 : state.segments[i].ids().id_of(doc);
+  }
+  return 0;
+}
+
+void scan_keys(const State& state, const Scan& scan,
+               Callback<void(std::string_view key, Id id)> visit) {
+  auto [from, to] = scan.range.terms(state.work);
+  if (scan.resume_after) {
+    Buffer& term = state.work.term;
+    make_term(term, Space::key, *scan.resume_after);
+    if (!scan.reverse) term.push_back(0);
+    const std::string_view edge = state.work.nodes.copy(text_of(term.view()));
+    if (scan.reverse) to = std::min(to, edge);
+    if (!scan.reverse) from = std::max(from, edge);
+  }
+  if (from >= to) return;
+
+  std::vector<KeyCursor> cursors;
+  cursors.reserve(state.segments.size());
+  ArenaList<KeyCursor*> started(state.work.nodes);
+  for (size_t i = 0; i < state.segments.size(); ++i) {
+    if (state.segments.deleted(i).size() == state.segments[i].docs()) continue;
+    KeyCursor& cursor = cursors.emplace_back(state, i, from, to, scan.reverse);
+    if (cursor.start()) started.push_back(&cursor);
+  }
+  const auto is_later = [&](const KeyCursor* a, const KeyCursor* b) {
+    return scan.reverse ? a->term() < b->term() : a->term() > b->term();
+  };
+  std::span<KeyCursor*> heap = started.view();
+  std::ranges::make_heap(heap, is_later);
+  for (size_t left = scan.limit; left > 0 && !heap.empty();) {
+    std::ranges::pop_heap(heap, is_later);
+    visit(heap.back()->term().substr(1), heap.back()->id());
+    if (--left > 0 && heap.back()->advance()) {
+      std::ranges::push_heap(heap, is_later);
+    } else {
+      heap = heap.first(heap.size() - 1);
+    }
+  }
+}
+
+} // namespace rockchuck::search

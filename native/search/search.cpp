@@ -1,0 +1,115 @@
+#include "search/search.h"
+
+#include <unordered_set>
+
+#include "match/conjunction.h"
+
+namespace rockchuck::search {
+namespace {
+
+// All of a segment's matches, held so that many labels can be counted against them.
+codec::Postings gather_matches(const State& state, match::Matcher& matcher, Doc docs) {
+  const match::Window extent = matcher.outline().extent;
+  const std::span<uint64_t> bits = state.work.nodes.array<uint64_t>(extent.end / 64);
+  std::ranges::fill(bits, 0);
+  for (Doc at = extent.begin; at < extent.end; at += match::kMaxWindow) {
+    matcher.mark(extent.within({at, at + match::kMaxWindow}), &bits[at / 64]);
+  }
+  return match::postings_of_bits(bits, docs);
+}
+
+} // namespace
+
+void find_ids(const State& state, const plan::Node& plan, const Course& course, size_t limit,
+              Array<double>& ids) {
+  if (limit == 0) return;
+  std::optional<Arena::Scope> scope;
+  walk_segments(
+      state, course,
+      [&](size_t segment) {
+        scope.emplace(state.work.nodes);
+        return state.compile(plan, segment);
+      },
+      [&] { return limit; },
+      [&](size_t segment, std::span<const Doc> docs) {
+        const codec::IdMap& map = state.segments[segment].ids();
+        const size_t taken = std::min(limit, docs.size());
+        double* out = ids.extend(taken);
+        for (size_t i = 0; i < taken; ++i) {
+          const Doc doc = docs[course.order == Order::oldest ? i : docs.size() - 1 - i];
+          out[i] = static_cast<double>(static_cast<int64_t>(map.id_of(doc)));
+        }
+        return (limit -= taken) > 0;
+      });
+}
+
+uint64_t count(const State& state, const plan::Node& plan) {
+  uint64_t total = 0;
+  for (size_t segment = 0; segment < state.segments.size(); ++segment) {
+    if (plan.kind == plan::Node::Kind::all) {
+      total += state.segments[segment].docs() - state.segments.deleted(segment).size();
+      continue;
+    }
+    const Arena::Scope scope(state.work.nodes);
+    total += match::count_all(state.compile(plan, segment));
+  }
+  return total;
+}
+
+uint64_t count_distinct(const State& state, const plan::Node& plan, FieldId field) {
+  uint64_t alone = 0;
+  std::vector<std::unordered_set<uint64_t>> handles(state.segments.size());
+  state.for_each_match(plan, [&](size_t segment, std::span<const Doc> docs) {
+    const codec::Column column = state.segments[segment].column(field);
+    uint64_t previous = 0;
+    for (const Doc doc : docs) {
+      const uint64_t handle = column.at(doc);
+      if (handle == 0) {
+        ++alone;
+      } else if (handle != std::exchange(previous, handle)) {
+        handles[segment].insert(handle);
+      }
+    }
+  });
+  if (handles.size() == 1) return alone + handles[0].size();
+  std::unordered_set<std::string> values;
+  for (size_t segment = 0; segment < handles.size(); ++segment) {
+    for (const uint64_t handle : handles[segment]) {
+      values.insert(state.segments[segment].keyword_term(handle));
+    }
+  }
+  return alone + values.size();
+}
+
+std::map<std::string, uint64_t> count_labels(const State& state, const plan::Node& plan) {
+  // With this few matches, reading each one's labels beats going through all the names.
+  constexpr Doc kFewMatches = 64;
+  std::map<std::string, uint64_t> counts;
+  Arena& nodes = state.work.nodes;
+  for (size_t segment = 0; segment < state.segments.size(); ++segment) {
+    const Arena::Scope scope(nodes);
+    match::Matcher* matcher = state.compile(plan, segment);
+    if (matcher == nullptr) continue;
+    const match::Context context{nodes, state.work.scratch, state.segments[segment].docs()};
+    const codec::Postings matches = gather_matches(state, *matcher, context.docs);
+    if (matches.count <= kFewMatches) {
+      match::walk_all(match::open_term(context, matches), context.scratch, [&](auto docs) {
+        for (const Doc doc : docs) {
+          for (const std::string& label : state.segments.labels_of({segment, doc})) ++counts[label];
+        }
+      });
+      continue;
+    }
+    for (const std::string& label : state.segments.label_names(segment)) {
+      state.segments.trim(kLabelMemory);
+      const Arena::Scope label_scope(nodes);
+      match::ConjunctionBuilder both(context);
+      both.require(match::open_term(context, state.segments.members(segment, label)));
+      if (matches.count < context.docs) both.require(match::open_term(context, matches));
+      if (const size_t found = match::count_all(both.build())) counts[label] += found;
+    }
+  }
+  return counts;
+}
+
+} // namespace rockchuck::search

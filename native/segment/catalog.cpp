@@ -1,0 +1,60 @@
+#include "segment/catalog.h"
+
+#include <array>
+
+#include "base/limits.h"
+
+namespace rockchuck::segment {
+
+std::string_view name_of(FieldKind kind) {
+  constexpr std::array<std::string_view, 4> kNames = {"text", "number", "date", "keyword"};
+  return kNames.at(static_cast<size_t>(kind));
+}
+
+std::optional<FieldId> Catalog::find(std::string_view name) const {
+  const auto found = ids_.find(name);
+  return found == ids_.end() ? std::nullopt : std::optional(found->second);
+}
+
+FieldId Catalog::define(std::string_view name, FieldKind kind) {
+  const auto id = static_cast<FieldId>(fields_.size());
+  fields_.push_back({std::string(name), kind});
+  ids_.emplace(name, id);
+  if (kind == FieldKind::text) text_fields_.push_back(id);
+  return id;
+}
+
+const std::string* Catalog::meta(std::string_view name) const {
+  const auto found = meta_.find(name);
+  return found == meta_.end() ? nullptr : &found->second;
+}
+
+void Catalog::apply_notes(ByteReader notes) {
+  while (!notes.done()) {
+    const log::Op op = log::read_op(notes);
+    if (op.kind == log::OpKind::meta) {
+      const auto [entry, is_new] = meta_.try_emplace(std::string(op.name));
+      meta_bytes_ += (is_new ? op.name.size() : 0) + op.value.size() - entry->second.size();
+      entry->second = text_of(op.value);
+    } else if (op.kind == log::OpKind::field && fields_.size() < limits::kFields) {
+      const uint64_t kind =
+          ByteReader(op.value, notes.file()).varint_up_to(static_cast<uint8_t>(FieldKind::keyword));
+      define(op.name, static_cast<FieldKind>(kind));
+    } else {
+      fail_corrupt(notes.file(), "its list of fields is inconsistent");
+    }
+  }
+}
+
+void Catalog::put_notes(Buffer& out) const {
+  for (const Field& field : fields_) put_field_note(out, field.name, field.kind);
+  for (const auto& [name, text] : meta_) {
+    log::put_op(out, {log::OpKind::meta, name, bytes_of(text)});
+  }
+}
+
+void put_field_note(Buffer& out, std::string_view name, FieldKind kind) {
+  log::put_op(out, {log::OpKind::field, name, object_bytes(kind)});
+}
+
+} // namespace rockchuck::segment

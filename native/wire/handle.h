@@ -1,0 +1,32 @@
+// An open index as one JavaScript thread uses it: all its calls come from that thread.
+#pragma once
+
+#include "wire/job_pool.h"
+#include "wire/watcher.h"
+#include "wire/write_queue.h"
+
+namespace rockchuck::wire {
+
+class Handle {
+public:
+  Handle(const std::string& path, index::Options options, Mailbox& mailbox);
+
+  void call(Op op, Request& request, Reply& reply);
+  void submit(uint64_t ticket, Op op, Request& request);
+
+private:
+  void write(Op op, Request& request, Reply& reply);
+  void commit_and_end();
+
+  // They end in the opposite order: a transaction first, for submitted writes may be waiting for
+  // it.
+  index::Index index_;
+  WriteQueue writes_;
+  JobPool reads_;
+  JobPool tasks_;
+  Watcher watcher_;
+  std::deque<index::Reader::Pin> snapshots_;
+  std::optional<index::Index::Writing> writing_;
+};
+
+} // namespace rockchuck::wire

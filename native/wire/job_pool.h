@@ -1,0 +1,46 @@
+// Runs submitted reads and long tasks on threads that are started as they are needed.
+#pragma once
+
+#include <deque>
+
+#include "index/reader.h"
+#include "os/worker.h"
+#include "wire/reply.h"
+
+namespace rockchuck::wire {
+
+class JobPool {
+public:
+  // `reader` gives the thread's own, made on first use.
+  using Work = std::function<void(Callback<index::Reader&()> reader, Task& task, Reply& reply)>;
+
+  JobPool(index::Store& store, Mailbox& mailbox, size_t most_threads)
+      : store_(store), mailbox_(mailbox), most_threads_(most_threads) {}
+  // Answers every ticket. Whatever can be cancelled is, and fails with CLOSED.
+  ~JobPool();
+
+  void submit(uint64_t ticket, Work work);
+  void cancel(uint64_t ticket);
+
+private:
+  struct Job {
+    uint64_t ticket;
+    Work work;
+    Task* task;
+  };
+
+  void serve();
+  Notice run(const Job& job, std::optional<index::Reader>& reader);
+
+  index::Store& store_;
+  Mailbox& mailbox_;
+  size_t most_threads_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> waiting_;
+  std::map<uint64_t, Task> tasks_; // by ticket, until answered
+  std::atomic<bool> closing_ = false;
+  std::vector<std::thread> threads_;
+};
+
+} // namespace rockchuck::wire

@@ -1,0 +1,64 @@
+// Writing a reply, and delivering the replies of submitted requests.
+#pragma once
+
+#include <vector>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "wire/protocol.h"
+
+namespace rockchuck::wire {
+
+struct Reply {
+  Array<double> numbers;
+  Array<char16_t> text;
+
+  void put(double number) { numbers.push_back(number); }
+  void put_count(uint64_t count) { put(static_cast<double>(static_cast<int64_t>(count))); }
+  void put_flag(bool flag) { put(flag ? 1 : 0); }
+  void put_string(std::string_view string);
+  void put_key(std::string_view key, std::string_view file);
+
+  // For a count that is known only afterwards.
+  size_t reserve_count() {
+    put(0);
+    return numbers.size() - 1;
+  }
+  void count_one(size_t place) { ++numbers[place]; }
+};
+
+struct Failure {
+  Code code;
+  std::string message;
+
+  // Describes the exception being handled.
+  static Failure current();
+  static Failure closed() {
+    return {Code::closed, "The index is closed. Open it again to use it."};
+  }
+};
+
+struct Notice {
+  uint64_t ticket;
+  Event event;
+  Reply reply;
+
+  static Notice of(uint64_t ticket, const Failure& failure);
+};
+
+// Carries notices from any thread to the one that submitted their requests.
+class Mailbox {
+public:
+  virtual void post(std::vector<Notice> notices) = 0;
+
+  void post_one(Notice notice) {
+    std::vector<Notice> one;
+    one.push_back(std::move(notice));
+    post(std::move(one));
+  }
+
+protected:
+  ~Mailbox() = default;
+};
+
+} // namespace rockchuck::wire

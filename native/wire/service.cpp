@@ -1,0 +1,69 @@
+#include "wire/service.h"
+
+namespace rockchuck::wire {
+namespace {
+
+std::optional<std::vector<std::string>> read_names(Request& request, Arena& arena) {
+  if (!request.flag()) return std::nullopt;
+  const std::span<const std::string_view> names = request.strings(arena);
+  return std::vector<std::string>(names.begin(), names.end());
+}
+
+} // namespace
+
+Handle& Service::handle(uint64_t number) {
+  const auto found = handles_.find(number);
+  if (found == handles_.end()) fail(Code::closed, Failure::closed().message);
+  return *found->second;
+}
+
+uint64_t Service::open(Request& request) {
+  // Longer than any wait, and short enough for nanoseconds.
+  constexpr uint64_t kLongestTimeoutMs = uint64_t{1} << 40;
+  const std::string path(request.string(strings_));
+  index::Options options;
+  options.relaxed = request.flag();
+  options.must_exist = request.flag();
+  options.read_only = request.flag();
+  options.temporary = request.flag();
+  options.lock_timeout = std::chrono::milliseconds(std::min(request.natural(), kLongestTimeoutMs));
+  options.default_fields = read_names(request, strings_);
+  options.store_text = request.optional_flag();
+  options.keywords = read_names(request, strings_);
+  options.fold_accents = request.optional_flag();
+  handles_.emplace(next_handle_, std::make_unique<Handle>(path, std::move(options), mailbox_));
+  return next_handle_++;
+}
+
+void Service::call(Request request, Reply& reply) {
+  const auto op = request.choice<Op>();
+  const uint64_t number = request.natural();
+  request.number(); // no ticket
+  if (op > Op::close) return handle(number).call(op, request, reply);
+  const Arena::Scope scope(strings_);
+  switch (op) {
+  case Op::open: return reply.put_count(open(request));
+  case Op::exists: return reply.put_flag(index::exists(std::string(request.string(strings_))));
+  case Op::destroy: return index::destroy(std::string(request.string(strings_)));
+  case Op::has_tokens:
+    return reply.put_flag(analyzer_.analyze(request.string(strings_)).size() > 0);
+  default: handles_.erase(number);
+  }
+}
+
+void Service::submit(Request request) {
+  const auto op = request.choice<Op>();
+  const uint64_t number = request.natural();
+  const uint64_t ticket = request.natural();
+  try {
+    handle(number).submit(ticket, op, request);
+  } catch (...) {
+    mailbox_.post_one(Notice::of(ticket, Failure::current()));
+  }
+}
+
+void Service::close_all() {
+  handles_.clear();
+}
+
+} // namespace rockchuck::wire
