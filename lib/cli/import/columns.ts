@@ -108,7 +108,7 @@ export class Columns {
   #infer(name: string, samples: Sample[]): FieldKind {
     const { infers } = this.source.dialect;
     const [first] = samples;
-    if (!first) return 'text';
+    if (!first || samples.every(({ value }) => Array.isArray(value))) return 'text';
     const explain = (kind: string, { line, value }: Sample, fault: string): void =>
       this.source.warn(
         line,

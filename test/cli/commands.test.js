@@ -1,0 +1,178 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, test } from 'vitest';
+import { MAIN, workspace } from './command.js';
+
+/** The index stays open here, as it would in a server. */
+function served() {
+  const space = workspace();
+  const index = space.open('index', { keywords: ['thread'] });
+  index.addAll([
+    { fields: { title: 'Noodles at noon', size: 30, thread: 'a' }, labels: ['inbox'] },
+    { fields: { title: 'More noodles', size: 10, thread: 'a' }, labels: ['spam'] },
+    { fields: { title: 'Hello', size: 20, thread: 'b' } },
+  ]);
+  const ids = (...args) =>
+    space
+      .run(['search', 'index', ...args, '--json'])
+      .stdout.match(/(?<="id":)\d+/g)
+      ?.map(Number);
+  return { ...space, index, ids };
+}
+
+test('search prints a line for each hit, and count the number alone', () => {
+  const { run } = served();
+  expect(run(['search', 'index', 'noon'])).toMatchObject({
+    status: 0,
+    stdout: '1\ttitle: Noodles at noon\tsize: 30\tthread: a\t~inbox\n',
+  });
+  expect(run(['search', 'index', 'rice'])).toMatchObject({ status: 1, stdout: '', stderr: '' });
+  expect(run(['search', 'index', '*', '--limit', '2']).stderr).toContain('more matches');
+  expect(run(['count', 'index', 'Title:noodles', 'size:>=10'])).toMatchObject({
+    status: 0,
+    stdout: '2\n',
+  });
+  expect(run(['count', 'index', 'rice'])).toMatchObject({ status: 0, stdout: '0\n' });
+});
+
+test('search orders and collapses', () => {
+  const { ids } = served();
+  expect(ids('*', '--oldest')).toEqual([1, 2, 3]);
+  expect(ids('*', '--order-by', 'size', '--collapse', 'thread')).toEqual([1, 3]);
+});
+
+test('a query may begin with a minus, but a mistaken option is refused', () => {
+  const { run, ids, index } = served();
+  expect(ids('-hello')).toEqual([2, 1]);
+  expect(ids('-~spam', '-hello')).toEqual([1]);
+  expect(run(['count', 'index', '-h']).stdout).toBe('3\n');
+  expect(run(['count', 'index', '--', '-noon', '-x']).stdout).toBe('2\n');
+  for (const args of [
+    ['search', 'index', 'a', '--limt'],
+    ['search', 'index', 'a', '-n', '5'],
+    ['delete', 'index', '*', '-n'],
+  ]) {
+    expect(run(args).status).toBe(2);
+  }
+  expect(index.size).toBe(3);
+});
+
+test('label and delete change what a server sees, and refuse a doubtful query', () => {
+  const { run, index } = served();
+  expect(
+    run(['label', 'index', '-~spam', '--add', 'a b', '--remove', 'inbox', '--json']).stdout,
+  ).toBe('{"changed":2}\n');
+  expect(index.labelsOf(1)).toEqual(['a b']);
+  for (const query of ['', '"noodles', '-titel:noodles'])
+    expect(run(['delete', 'index', query]).status).toBe(2);
+  expect(run(['label', 'index', '*']).status).toBe(2);
+  expect(run(['delete', 'index', 'noodles']).stdout).toBe('Deleted 2 documents.\n');
+  expect(index.search('*')).toEqual([3]);
+});
+
+test('watch prints matches as they are added', async () => {
+  const { start, index } = served();
+  const child = start(['watch', 'index', 'noodles', '--after', '1', '--limit', '2', '--json']);
+  const exited = once(child, 'exit');
+  const seen = [];
+  for await (const line of createInterface(child.stdout)) {
+    if (seen.push(JSON.parse(line).id) === 1)
+      index.addAll([{ fields: { title: 'rice' } }, { fields: { title: 'noodles' } }]);
+  }
+  expect([seen, await exited]).toEqual([
+    [2, 5],
+    [0, null],
+  ]);
+});
+
+test('stats, compact, backup and verify', () => {
+  const { run, cwd } = served();
+  expect(JSON.parse(run(['stats', 'index', '--json']).stdout)).toMatchObject({
+    documents: 3,
+    labels: { inbox: 1 },
+    fields: { size: 'number' },
+  });
+  expect(run(['stats', 'index']).stdout).toMatch(/^documents +3\n[\s\S]*\n {2}thread +keyword\n/);
+  expect(run(['compact', 'index']).status).toBe(0);
+  expect(run(['backup', 'index', 'copy']).status).toBe(0);
+  expect(run(['verify', 'copy'])).toMatchObject({
+    status: 0,
+    stdout: 'No damage found in 3 documents.\n',
+  });
+
+  for (const name of readdirSync(join(cwd, 'copy'))) {
+    const path = join(cwd, 'copy', name);
+    if (statSync(path).size > 0)
+      writeFileSync(
+        path,
+        readFileSync(path).map((byte, at) => (at > 32 ? ~byte : byte)),
+      );
+  }
+  expect(run(['verify', 'copy']).status).toBe(5);
+});
+
+test('a missing index is an error, and is not created', () => {
+  const { run, cwd } = workspace();
+  for (const args of [
+    ['search', 'none', 'a'],
+    ['delete', 'none', 'a'],
+    ['compact', 'none'],
+  ]) {
+    expect(run(args)).toMatchObject({ status: 4, stderr: expect.stringContaining('none') });
+  }
+  expect(existsSync(join(cwd, 'none'))).toBe(false);
+});
+
+test('a closed pipe ends the command quietly', async () => {
+  const { start, index } = served();
+  index.addAll(Array.from({ length: 20_000 }, () => ({ fields: { title: 'filler '.repeat(20) } })));
+  for (const args of [
+    ['export', 'index'],
+    ['search', 'index', '*', '--all'],
+  ]) {
+    const child = start(args);
+    child.stdout.once('data', () => child.stdout.destroy());
+    const [errors, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')]);
+    expect([errors, status]).toEqual([[], 0]);
+  }
+});
+
+test('control characters in documents are never printed', () => {
+  const { run, index } = served();
+  const hostile = '\x1b]0;x\x07\u009b2J\r\u202e';
+  index.add({ fields: { [`name${hostile}`]: `evil ${hostile}` }, labels: [hostile] });
+  const outputs = [
+    run(['search', 'index', 'evil']).stdout,
+    run(['search', 'index', 'evil', '--json']).stdout,
+    run(['export', 'index', 'evil']).stdout,
+    run(['stats', 'index']).stdout,
+    run(['import', 'index', '--format', 'jsonl'], hostile).stderr,
+  ];
+  for (const output of outputs) {
+    expect(output).toContain(']0;x');
+    expect(output).not.toMatch(/[^\P{Cc}\n\t]|\u202e/u);
+  }
+  expect(JSON.parse(outputs[1]).labels).toEqual([hostile]);
+});
+
+// util-linux's `script` lends the command a terminal.
+test.runIf(process.platform === 'linux')(
+  'matches are coloured on a terminal, unless NO_COLOR is set',
+  () => {
+    const { cwd, env, index } = served();
+    index.add({ fields: { title: `${'far '.repeat(100)}needle ${'on '.repeat(100)}` } });
+    const command = `"${process.execPath}" "${MAIN}" search index needle`;
+    const onTerminal = (NO_COLOR) =>
+      spawnSync('script', ['-qec', command, '/dev/null'], {
+        cwd,
+        env: { ...env, NO_COLOR },
+        encoding: 'utf8',
+      }).stdout;
+    expect(onTerminal('')).toContain('far \x1b[1;31mneedle\x1b[0m on');
+    expect(onTerminal('1')).toMatch(/title: …far .*needle on.*…/);
+    expect(onTerminal('1')).not.toContain('\x1b');
+  },
+);
