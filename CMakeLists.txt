@@ -46,7 +46,8 @@ if(CMAKE_JS_VERSION)
   list(FILTER sources INCLUDE REGEX "^native/node/")
   add_library(rockchuck MODULE ${sources})
   target_include_directories(rockchuck SYSTEM PRIVATE ${CMAKE_JS_INC})
-  target_compile_definitions(rockchuck PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS)
+  target_compile_definitions(rockchuck PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS
+                             NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
   target_link_libraries(rockchuck PRIVATE rockchuck_core)
   # node-gyp-build loads it from here when ROCKCHUCK_PREBUILD names this build's folder.
   set_target_properties(rockchuck PROPERTIES PREFIX "" SUFFIX .node

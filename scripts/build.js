@@ -1,6 +1,6 @@
 // Brings a checkout up to date, redoing only what is stale.
 // Usage: node scripts/build.js [lib] [addon]    (both by default)
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import {
   compilerAdvice,
   configureNodeGyp,
@@ -43,18 +43,19 @@ function installDependencies() {
 }
 
 function buildLib() {
-  if (!isStale('dist/index.js', 'lib', 'tsconfig.json')) return;
-  rmSync('dist', { recursive: true, force: true });
-  run('node_modules/.bin/tsc', ['--noEmitOnError']);
+  if (isStale('dist/index.js', 'lib', 'tsconfig.json'))
+    run('npm', ['run', '--silent', 'build:lib']);
 }
 
 function buildAddon() {
   const addon = 'build/Release/rockchuck.node';
   if (!isStale(addon, 'native', 'binding.gyp')) return;
-  console.error('Compiling the engine. The first time takes a few minutes.');
+  console.error('Compiling the engine. The first time takes a minute or two.');
+  const started = new Date();
   configureNodeGyp();
   run('node_modules/.bin/node-gyp', ['configure', 'build', '--loglevel=error'], compilerAdvice);
-  utimesSync(addon, new Date(), new Date());
+  // Marks it fresh even if make had nothing to do, but not against edits made meanwhile.
+  utimesSync(addon, started, started);
 }
 
 const steps = new Map([

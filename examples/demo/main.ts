@@ -13,8 +13,8 @@ const queries = [
   'kernel ~linux',
   '"open source" -~offers',
   'subject:(perl OR python)',
-  'from:yahoo.com ~offers',
-  'encrypt* -subject:re',
+  'subject:mortgage rates ~offers',
+  'from:yahoo.com encrypt*',
 ];
 
 async function runProcesses(commands: [program: string, ...args: string[]][]): Promise<void> {
@@ -44,7 +44,8 @@ function showHits(index: Index, query: string): void {
   console.log(`\n${query}    ${index.count(query)} hits; the newest ten in ${searches.median}`);
   for (const { id, fields, snippet } of index.page(query, { limit: 3, snippet: 'body' }).hits) {
     console.log(`  ${String(id).padStart(4)}  ${oneLine(fields.subject)}`);
-    console.log(`        ${oneLine(snippet?.text)}`);
+    const match = snippet?.ranges[0]?.[0] ?? 0;
+    console.log(`        …${oneLine(snippet?.text.slice(Math.max(0, match - 30)))}…`);
   }
 }
 

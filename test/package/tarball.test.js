@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { publint } from 'publint';
 import { beforeAll, describe, expect, inject, test } from 'vitest';
@@ -42,9 +42,12 @@ describe.each([
 test("the library runs without the command's dependencies", async () => {
   const project = await install(tarball, ['--ignore-scripts']);
   await compile(project);
-  for (const name of ['commander', 'csv-parse', 'mailparser', 'cli-progress']) {
-    rmSync(join(project, 'node_modules', name), { recursive: true });
-  }
+  const modules = join(project, 'node_modules');
+  const others = readdirSync(modules).filter(
+    (name) => !['rockchuck', 'node-gyp-build'].includes(name),
+  );
+  expect(others).toContain('commander');
+  for (const name of others) rmSync(join(modules, name), { recursive: true });
   for (const entryPoint of entryPoints) await expectMainJob(project, 'node', entryPoint);
 });
 
