@@ -212,6 +212,12 @@ describe('deleteWhere and relabel', () => {
     expect(index.version).toBe(version);
   });
 
+  test('refuse a name outside the fields option, unless it is quoted', () => {
+    const index = mailbox({ fields: ['body'] });
+    expect(() => index.deleteWhere('-from:alice')).toThrow(coded('PARSE', /"fields" option/));
+    expect(index.deleteWhere('"from:alice"')).toBe(1);
+  });
+
   test('take punctuation as a keyword, and any field on an empty index', () => {
     expect(mailbox().deleteWhere('tag:++')).toBe(1);
     expect(indexOf().deleteWhere('form:alice')).toBe(0);

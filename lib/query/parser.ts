@@ -19,6 +19,8 @@ export interface Syntax {
   fields: ReadonlySet<string> | undefined;
   zone: TimeZone | undefined;
   strict: boolean;
+  /** Whether a name outside `fields` is a mistake, instead of text. */
+  refusesOtherFields: boolean;
 }
 
 export function checkSyntax({ fields, timeZone, strict }: ParseOptions): Syntax {
@@ -26,6 +28,7 @@ export function checkSyntax({ fields, timeZone, strict }: ParseOptions): Syntax 
     fields: fields === undefined ? undefined : new Set(checkNames(fields, 'fields')),
     zone: checkTimeZone(timeZone),
     strict: checkFlag(strict, 'strict'),
+    refusesOtherFields: false,
   };
 }
 
@@ -167,7 +170,9 @@ function scoped(input: Input, inField: boolean): Node | undefined {
   if (classAt(text, colon) !== Char.colon) return term(input, start, name, isQuoted, inField);
 
   const isField = name !== '' && (input.syntax.fields?.has(name) ?? true);
-  if (isField && !isValueAt(text, colon + 1)) {
+  if (!isField && input.syntax.refusesOtherFields && !(inField && isTime(input, start))) {
+    mistake(input, start, 'a field that the "fields" option does not list');
+  } else if (isField && !isValueAt(text, colon + 1)) {
     mistake(input, colon, 'a field with no value');
   } else if (isField && !(inField && isTime(input, start))) {
     input.offset = colon + 1;

@@ -17,6 +17,7 @@ import { writeEntry, writeLabels, writeName } from '../wire/documents.js';
 import { Header, Op } from '../wire/protocol.js';
 import { Request } from '../wire/request.js';
 import type { Handle } from './handle.js';
+import { fetchState } from './reads.js';
 
 const ADD_OPTIONS = ['ifAbsent'] as const;
 const LABEL_CHANGES = ['add', 'remove'] as const;
@@ -69,7 +70,8 @@ export function strictQueryRequest(op: number, handle: Handle, query: Query | st
   if (typeof query === 'string' && query.trim() === '') {
     throw new RockchuckError('PARSE', "The query is empty; use '*' to mean every document");
   }
-  const node = nodeOf(query, { ...handle.syntax, strict: true });
+  const refusesOtherFields = handle.syntax.fields !== undefined && fetchState(handle).size > 0;
+  const node = nodeOf(query, { ...handle.syntax, strict: true, refusesOtherFields });
   return writeNode(Request.start(op), node);
 }
 

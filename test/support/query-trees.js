@@ -46,8 +46,8 @@ export function matches(tree, document) {
   switch (tree.type) {
     case 'words': {
       const { tokens } = document;
-      const values = tree.field ? (tokens[tree.field] ?? []) : Object.values(tokens).flat();
-      return values.some((valueTokens) => hasPhrase(valueTokens, tree));
+      const isIn = (field) => tokens[field]?.some((valueTokens) => hasPhrase(valueTokens, tree));
+      return (tree.field ? [tree.field] : Object.keys(tokens)).some(isIn);
     }
     case 'keyword':
       return [value ?? []]
