@@ -1,7 +1,6 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -59,8 +58,8 @@ final class Loader {
         .setCommitOnClose(false);
   }
 
-  private static Duration cpuTime() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+  static long cpuNanos() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 
   /** Stops early after `seconds`. Merges still running at the end are dropped, not waited for. */
@@ -68,7 +67,7 @@ final class Loader {
       throws IOException {
     List<Field> fields = store ? List.of(text, label, stored) : List.of(text, label);
     System.gc();
-    Duration cpu = cpuTime();
+    long cpu = cpuNanos();
     long start = System.nanoTime();
     int added = 0;
     try (Directory directory = new MMapDirectory(path)) {
@@ -88,7 +87,7 @@ final class Loader {
     }
     double elapsed = (System.nanoTime() - start) / 1e9;
     return "{\"documents\":%s,\"seconds\":%s,\"cpuSeconds\":%s}"
-        .formatted(added, elapsed, cpuTime().minus(cpu).toNanos() / 1e9);
+        .formatted(added, elapsed, (cpuNanos() - cpu) / 1e9);
   }
 
   static void compact(Path path, String compression) throws IOException {

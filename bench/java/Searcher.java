@@ -13,8 +13,8 @@ import org.apache.lucene.util.Bits;
 final class Searcher {
   private static final int LIMIT = 10;
   private static final double JIT_SECONDS = 0.04;
-  private static final int MOST_JIT_SWEEPS = 20;
-  private static final int QUIET_JIT_MILLIS = 20;
+  private static final int MOST_JIT_SWEEPS = 60;
+  private static final double QUIET_SHARE = 0.05;
 
   private record QueryClass(boolean count, List<Query> queries) {}
 
@@ -86,18 +86,20 @@ final class Searcher {
     return System.nanoTime() / 1e9;
   }
 
-  /** Runs every class in turn until the compiler finds next to nothing left to do. */
+  /** Runs every class in turn until the other threads, the compiler's among them, go quiet. */
   private void warm(List<QueryClass> all) throws IOException {
-    var compiler = ManagementFactory.getCompilationMXBean();
+    var threads = ManagementFactory.getThreadMXBean();
     int call = 0;
     for (int sweep = 0; sweep < MOST_JIT_SWEEPS; sweep++) {
-      long before = compiler.getTotalCompilationTime();
+      long allBefore = Loader.cpuNanos();
+      long ownBefore = threads.getCurrentThreadCpuTime();
       for (QueryClass each : all) {
         for (double end = now() + JIT_SECONDS; now() < end; ) {
           answer(each, call++ % each.queries.size());
         }
       }
-      if (sweep > 0 && compiler.getTotalCompilationTime() - before < QUIET_JIT_MILLIS) return;
+      long own = threads.getCurrentThreadCpuTime() - ownBefore;
+      if (sweep > 1 && Loader.cpuNanos() - allBefore - own < own * QUIET_SHARE) return;
     }
   }
 

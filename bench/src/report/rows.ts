@@ -63,10 +63,18 @@ function targetText({ target, unit }: Row): string {
   return 'times' in target ? `${target.times}×` : `within ${target.within}×`;
 }
 
+/** Turned over where the target limits a cost, so that the two read the same way. */
+function ratioText(row: Row): string {
+  const ratio = ratioOf(row);
+  if (ratio === undefined) return '';
+  return row.target && 'within' in row.target
+    ? `${rounded(1 / ratio)}× the cost`
+    : `${rounded(ratio)}×`;
+}
+
 const HEADINGS = ['Work', 'Rockchuck', 'Against (best first)', 'Ratio', 'Target', 'Result'];
 
 function cellsOf(row: Row): string[] {
-  const ratio = ratioOf(row);
   const met = isMet(row);
   return [
     row.work,
@@ -74,7 +82,7 @@ function cellsOf(row: Row): string[] {
     ranked(row)
       .map(([name, value]) => `${name} ${figure(value, row.unit)}`)
       .join('; '),
-    ratio === undefined ? '' : `${rounded(ratio)}×`,
+    ratioText(row),
     targetText(row),
     met === undefined ? '' : met ? 'met' : 'missed',
   ];
