@@ -134,6 +134,17 @@ test('agrees after a commit too large for the live segment', () =>
     pair.check(sample(question, 10, 2));
   }));
 
+test('agrees while small commits fill the live segment and it is sealed under them', () =>
+  Pair.using({}, async (pair) => {
+    const operations = sample(write, 40).filter(({ tree }) => !tree);
+    for (const [i, each] of operations.entries()) {
+      pair.addAll(randomEntries(SEED + i, 150, { longestBody: 1000 }));
+      pair.apply([each]);
+    }
+    expect(pair.index.stats().segments).toBeGreaterThan(1);
+    pair.check(sample(question, 6));
+  }));
+
 test('agrees when other processes take turns to write', () =>
   Pair.using({}, async (pair) => {
     const source = `

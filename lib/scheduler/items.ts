@@ -20,7 +20,7 @@ function refuseLoss(this: unknown, name: string, value: unknown): unknown {
       if (Number.isFinite(value)) return value;
       break;
     case 'undefined':
-      if (name !== '' && !Array.isArray(this)) return value; // an absent property reads the same
+      if (!Array.isArray(this)) return value; // an absent property reads the same
       break;
     case 'object':
       if (value === null || Array.isArray(value) || tagOf(value) === 'Object') return value;
@@ -29,5 +29,7 @@ function refuseLoss(this: unknown, name: string, value: unknown): unknown {
 }
 
 export function toJson(item: unknown): string {
-  return JSON.stringify(item, refuseLoss);
+  const json: string | undefined = JSON.stringify(item, refuseLoss);
+  if (json === undefined) throw wrongType('An item', 'a JSON value', item);
+  return json;
 }

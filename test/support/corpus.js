@@ -8,7 +8,7 @@ export const WORDS = [
   ...Array.from({ length: 300 }, (_, i) => `w${i.toString(36)}`),
 ];
 export const LABELS = ['inbox', 'unread', 'Inbox', 'trips/new york', 'ü', '😀'];
-export const KEYWORDS = ['t1', 't10', 'T1', 't 2', 'u', '<a@b>'];
+export const KEYWORDS = ['t1', 't10', 'T1', 't 2', 'u', '<a@b>', ''];
 export const KEY_PARTS = [-1.5, 0, 1, 2, 1e12, '', 'a', 'a\0', 'ab', 'b', '\uffff', '😀'];
 export const META_NAMES = ['offset', 'feed/2'];
 export const FIRST_DAY = Date.UTC(2024, 0, 1);
@@ -45,7 +45,9 @@ export function randomEntries(seed, count, { longestBody = 20 } = {}) {
   const maybe = (chance, make) => (random() < chance ? make() : undefined);
   const word = () => WORDS[Math.floor(WORDS.length ** random()) - 1];
   const spelled = () => maybe(0.1, () => word().toUpperCase()) ?? word();
-  const text = (most) => some(most, spelled).join(pick([' ', ' ', ', ', '-', '\n']));
+  const sentence = (most) => some(most, spelled).join(pick([' ', ' ', ', ', '-', '\n']));
+  const text = (most) => maybe(0.02, () => pick(['', '...'])) ?? sentence(most);
+  const list = (make) => maybe(0.05, () => []) ?? some(3, make);
   const thread = () => maybe(0.5, () => `t${below(count)}`) ?? pick(KEYWORDS);
   const key = () => [
     ...some(3, () => pick(KEY_PARTS)),
@@ -57,11 +59,11 @@ export function randomEntries(seed, count, { longestBody = 20 } = {}) {
     fields: {
       subject: maybe(0.7, () => text(4)),
       body: maybe(0.95, () => text(longestBody)),
-      to: maybe(0.3, () => some(3, () => text(3))),
+      to: maybe(0.3, () => list(() => text(3))),
       size: maybe(0.7, () => below(200) / 4 - 10),
       date: maybe(0.8, () => new Date(FIRST_DAY + (below(400) - 30) * (DAY_MS / 2))),
       thread: maybe(0.7, thread),
-      tags: maybe(0.3, () => some(3, () => pick(KEYWORDS))),
+      tags: maybe(0.3, () => list(() => pick(KEYWORDS))),
     },
     labels: maybe(0.8, () => LABELS.filter((_, i) => random() < 0.6 / (i + 1) ** 2)),
   }));

@@ -60,7 +60,7 @@ export function matches(tree, document) {
     case 'label':
       return document.labels.includes(tree.name);
     case 'has':
-      return value !== undefined;
+      return [value ?? []].flat().length > 0;
     case 'all':
       return true;
     case 'and':
