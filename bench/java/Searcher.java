@@ -12,11 +12,18 @@ import org.apache.lucene.util.Bits;
 /** Times classes of queries on an index of one segment, by the method of src/timing.ts. */
 final class Searcher {
   private static final int LIMIT = 10;
-  private static final double JIT_SECONDS = 0.04;
-  private static final int MOST_JIT_SWEEPS = 60;
+  private static final int MOST_SWEEPS = 12;
+  private static final double GAIN = 1.1;
   private static final double QUIET_SHARE = 0.05;
 
   private record QueryClass(boolean count, List<Query> queries) {}
+
+  private record Timed(double micros, long[] answers) {
+    @Override
+    public String toString() {
+      return "{\"micros\":%s,\"answers\":%s}".formatted(micros, Arrays.toString(answers));
+    }
+  }
 
   private final IndexSearcher searcher;
   private final LeafReaderContext segment;
@@ -32,12 +39,8 @@ final class Searcher {
   static String time(Path path, Path classes, double seconds) throws IOException {
     try (Directory directory = new MMapDirectory(path);
         DirectoryReader reader = DirectoryReader.open(directory)) {
-      Searcher searcher = new Searcher(reader);
       List<QueryClass> all = Files.readAllLines(classes).stream().map(Searcher::parse).toList();
-      searcher.warm(all);
-      List<String> results = new ArrayList<>();
-      for (QueryClass each : all) results.add(searcher.time(each, seconds));
-      return results.toString();
+      return Arrays.toString(new Searcher(reader).timeUntilWarm(all, seconds));
     }
   }
 
@@ -86,24 +89,29 @@ final class Searcher {
     return System.nanoTime() / 1e9;
   }
 
-  /** Runs every class in turn until the other threads, the compiler's among them, go quiet. */
-  private void warm(List<QueryClass> all) throws IOException {
+  /**
+   * Each new index sends some code back to the compiler. So all classes are timed again and again,
+   * until none gains and the compiler's threads are quiet, and each keeps its best time.
+   */
+  private Timed[] timeUntilWarm(List<QueryClass> all, double seconds) throws IOException {
     var threads = ManagementFactory.getThreadMXBean();
-    int call = 0;
-    for (int sweep = 0; sweep < MOST_JIT_SWEEPS; sweep++) {
+    Timed[] best = new Timed[all.size()];
+    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
       long allBefore = Loader.cpuNanos();
       long ownBefore = threads.getCurrentThreadCpuTime();
-      for (QueryClass each : all) {
-        for (double end = now() + JIT_SECONDS; now() < end; ) {
-          answer(each, call++ % each.queries.size());
-        }
+      boolean gained = false;
+      for (int i = 0; i < best.length; i++) {
+        Timed timed = time(all.get(i), seconds);
+        gained |= best[i] == null || timed.micros * GAIN < best[i].micros;
+        if (best[i] == null || timed.micros < best[i].micros) best[i] = timed;
       }
       long own = threads.getCurrentThreadCpuTime() - ownBefore;
-      if (sweep > 1 && Loader.cpuNanos() - allBefore - own < own * QUIET_SHARE) return;
+      if (!gained && Loader.cpuNanos() - allBefore - own < own * QUIET_SHARE) break;
     }
+    return best;
   }
 
-  private String time(QueryClass each, double seconds) throws IOException {
+  private Timed time(QueryClass each, double seconds) throws IOException {
     long[] answers = new long[each.queries.size()];
     List<Double> rounds = new ArrayList<>();
     double end = now() + seconds;
@@ -113,7 +121,6 @@ final class Searcher {
       rounds.add(now() - start);
     } while (now() < end);
     List<Double> warm = rounds.stream().skip((rounds.size() + 1) / 3).sorted().toList();
-    double micros = warm.get((warm.size() - 1) / 2) * 1e6 / answers.length;
-    return "{\"micros\":%s,\"answers\":%s}".formatted(micros, Arrays.toString(answers));
+    return new Timed(warm.get((warm.size() - 1) / 2) * 1e6 / answers.length, answers);
   }
 }
