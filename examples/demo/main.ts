@@ -14,7 +14,7 @@ const queries = [
   '"open source" -~offers',
   'subject:(perl OR python)',
   'subject:mortgage rates ~offers',
-  'from:yahoo.com encrypt*',
+  'from:yahoo.com kern*',
 ];
 
 async function runProcesses(commands: [program: string, ...args: string[]][]): Promise<void> {
