@@ -1,10 +1,10 @@
 // The commands and their options. Each command's code is loaded only when it runs.
-import { createRequire } from 'node:module';
+
 import type { Command } from 'commander';
 import { printable, write } from './terminal.js';
 
 // Required rather than imported, which would first scan its source for names.
-const require = createRequire(import.meta.url);
+const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
 const { InvalidArgumentError, Option, program } =
   require('commander') as typeof import('commander');
 

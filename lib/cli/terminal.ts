@@ -1,10 +1,8 @@
 // All that the command prints goes through here: control characters in documents, file names and
 // messages never reach the terminal, and a reader that stops listening ends the command quietly.
-import { createRequire } from 'node:module';
 
 // Importing node:fs as a module would load its streams and promises too, which delays every search.
-const require = createRequire(import.meta.url);
-const { fstatSync, writeSync } = require('node:fs') as typeof import('node:fs');
+const { fstatSync, writeSync } = process.getBuiltinModule('node:fs');
 
 export const EXIT = {
   ok: 0,
@@ -22,7 +20,7 @@ const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 export function isTerminal(descriptor: 1 | 2): boolean {
   if (!fstatSync(descriptor).isCharacterDevice()) return false;
-  return (require('node:tty') as typeof import('node:tty')).isatty(descriptor);
+  return process.getBuiltinModule('node:tty').isatty(descriptor);
 }
 
 /** The text on one line. Its length is kept, so offsets into it still hold. */
@@ -70,9 +68,13 @@ export function printAll(lines: Iterable<string>): void {
   write(1, pending);
 }
 
-/** A line for the user, on standard error. On a terminal it takes the place of a progress bar. */
+/**
+ * A line for the user, on standard error. On a terminal it takes the place of a progress bar, and
+ * saves the cursor: the bar ends by erasing the line where that was last done.
+ */
 export function tell(message: string): void {
-  write(2, `${isTerminal(2) ? '\r\x1b[K' : ''}rockchuck: ${printable(message)}\n`);
+  const line = `rockchuck: ${printable(message)}\n`;
+  write(2, isTerminal(2) && process.env.TERM !== 'dumb' ? `\r\x1b[K${line}\x1b7` : line);
 }
 
 /** A command's outcome, as JSON or in words. */

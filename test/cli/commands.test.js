@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { MAIN, workspace } from './command.js';
 
 /** The index stays open here, as it would in a server. */
@@ -159,20 +159,26 @@ test('control characters in documents are never printed', () => {
 });
 
 // util-linux's `script` lends the command a terminal.
-test.runIf(process.platform === 'linux')(
-  'matches are coloured on a terminal, unless NO_COLOR is set',
-  () => {
-    const { cwd, env, index } = served();
-    index.add({ fields: { title: `${'far '.repeat(100)}needle ${'on '.repeat(100)}` } });
-    const command = `"${process.execPath}" "${MAIN}" search index needle`;
-    const onTerminal = (NO_COLOR) =>
-      spawnSync('script', ['-qec', command, '/dev/null'], {
-        cwd,
-        env: { ...env, NO_COLOR },
-        encoding: 'utf8',
-      }).stdout;
-    expect(onTerminal('')).toContain('far \x1b[1;31mneedle\x1b[0m on');
-    expect(onTerminal('1')).toMatch(/title: …far .*needle on.*…/);
-    expect(onTerminal('1')).not.toContain('\x1b');
-  },
-);
+describe.runIf(process.platform === 'linux')('on a terminal', () => {
+  const rockchuck = `"${process.execPath}" "${MAIN}"`;
+  const shown = ({ cwd, env }, command) =>
+    spawnSync('script', ['-qec', command, '/dev/null'], { cwd, env, encoding: 'utf8' }).stdout;
+
+  test('matches are coloured, unless NO_COLOR is set', () => {
+    const space = served();
+    space.index.add({ fields: { title: `${'far '.repeat(100)}needle ${'on '.repeat(100)}` } });
+    expect(shown(space, `${rockchuck} search index needle`)).toContain(
+      'far \x1b[1;31mneedle\x1b[0m on',
+    );
+    const plain = shown(space, `NO_COLOR=1 ${rockchuck} search index needle`);
+    expect(plain).toMatch(/title: …far .*needle on.*…/);
+    expect(plain).not.toContain('\x1b');
+  });
+
+  test('long work shows its progress, unless standard error goes elsewhere', () => {
+    const space = served();
+    const slowly = `(echo one; ${rockchuck} watch index one --after $N --limit 1 >/dev/null; sleep 0.5; echo two) | ${rockchuck} import index`;
+    expect(shown(space, `N=3; ${slowly}`)).toMatch(/Importing .*Added 2 documents/s);
+    expect(shown(space, `N=5; ${slowly} 2>&1 | cat`)).toBe('Added 2 documents (log).\r\n');
+  });
+});

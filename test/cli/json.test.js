@@ -83,6 +83,7 @@ test.each([
   ['a.json', ARRAY.slice(0, -2), /a.json:\d+: the file ends before its closing \]/],
   ['a.json', '[\n{"a": "x},\n{"a": 1}]', /a.json:2: invalid JSON: a string is not closed/],
   ['a.jsonl.gz', gzipSync(LINES).subarray(0, 40), /a.jsonl.gz: the gzip data are damaged/],
+  ['a.jsonl', 'not JSON\n'.repeat(50_000), /a.jsonl: too many records are bad/],
   ['a.xlsx', 'PK\x03\x04\0\0', /a.xlsx: .*save the sheet as CSV/],
 ])('a damaged or foreign %s is refused', (name, content, message) => {
   const { status, stderr, fields } = imported({ [name]: content });

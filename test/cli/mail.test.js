@@ -180,6 +180,11 @@ test('mail joins an index that was made without its keywords', () => {
   expect(parent.fields.thread).toBe(reply.fields.thread);
 });
 
+test('a stray line among the headers is named', () => {
+  const { stderr } = imported({ 'a.eml': 'From: a@x\nTo: b@x\nDear Bob\n\nHi\n' });
+  expect(stderr).toMatch(/a.eml:1: warning: .*left out: Dear Bob/);
+});
+
 test('a file that is not mail is refused', () => {
   const { status, stderr } = imported({ 'a.mbox': 'Dear diary\n' });
   expect([status, stderr]).toEqual([3, expect.stringContaining('a.mbox:1: this is not mail')]);

@@ -43,9 +43,9 @@ describe('a table as people save it gives the same documents', () => {
     expect(stderr).toContain(`a.csv:1: warning: "${title}" is above the header`);
   });
 
-  test('on standard input', () => {
+  test.each(['', 'Prices\n\n'])('on standard input, after %j', (title) => {
     const { run, documents } = workspace();
-    expect(run(['import', 'index'], SEMICOLONS).stdout).toBe('Added 2 documents (csv).\n');
+    expect(run(['import', 'index'], title + SEMICOLONS).stdout).toBe('Added 2 documents (csv).\n');
     expect(documents().map(({ fields }) => fields)).toEqual(FIELDS);
   });
 });
@@ -75,6 +75,26 @@ describe('what is ambiguous is refused, and an option settles it', () => {
     const { status, fields } = imported({ 'a.csv': content }, ...options);
     expect([status, fields[0]]).toEqual([0, first]);
   });
+});
+
+test.each([
+  ['Sales, Q1\n\nname,n\nAnn,1\n', [{ name: 'Ann', n: 1 }]],
+  ['Exported,2024-01-01\nBy,Bob\n\nname,city\nAnn,Oslo\n', [{ name: 'Ann', city: 'Oslo' }]],
+  ['name,city\n\nAnn,Oslo\n', [{ name: 'Ann', city: 'Oslo' }]],
+  [
+    'name,n\n\nAnn,n/a\nBob,1\n',
+    [
+      { name: 'Ann', 'n.text': 'n/a' },
+      { name: 'Bob', n: 1 },
+    ],
+  ],
+  [',name\n0,Ann\n', [{ column_1: 0, name: 'Ann' }]],
+  ['name\nSmith, Ann\nBob\nEve\n', [{ name: 'Bob' }, { name: 'Eve' }]],
+  ['name;note\nAnn;a, b, c\n', [{ name: 'Ann', note: 'a, b, c' }]],
+  ['land,2024-01-01\nPeru,5\n', [{ land: 'Peru', '2024-01-01': 5 }]],
+  ['2024-01-01,up\n2024-01-02,down\n', []],
+])('the header of the narrow table %j is told from its data', (content, fields) => {
+  expect(imported({ 'a.csv': content }).fields).toEqual(fields);
 });
 
 test('no digit is lost, and a mixed column is text', () => {

@@ -63,8 +63,14 @@ export async function importFiles(
       },
     };
     const running = new Importer(directory, options, listener);
-    for (const input of inputs) await running.read(input);
-    await running.finish();
+    try {
+      for (const input of inputs) await running.read(input);
+      await running.finish();
+    } catch (error) {
+      const added = running.target?.writer.added;
+      if (added) tell(`the import stopped after adding ${counted(added, 'document')}`);
+      throw error;
+    }
     return running;
   });
 

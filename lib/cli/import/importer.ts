@@ -15,6 +15,8 @@ const BATCH_LENGTH = 6 * 2 ** 20;
 const BATCH_ROWS = 100_000;
 /** Mail is committed under the write lock, which servers should not wait long for. */
 const MAIL_BATCH_ROWS = 500;
+/** An input with this many bad records, if they are a third of all, is taken to be in another format. */
+const HOPELESS_RECORDS = 100;
 /** How long records from a pipe wait for more before they are committed. */
 const PIPE_PATIENCE_MS = 250;
 
@@ -66,6 +68,7 @@ export class Importer {
     const source = new Source(input.path, this.options, this.listener);
     let rows: Row[] = [];
     let length = 0;
+    let taken = 0;
     let lastLine: number | undefined;
     try {
       await source.open();
@@ -91,10 +94,17 @@ export class Importer {
       for await (const run of input.bytes === undefined ? withPauses(runs) : runs) {
         for (const row of run ?? []) rows.push(row);
         length += lengthOf(run ?? []);
+        taken += run?.length ?? 0;
+        if (source.rejected >= Math.max(HOPELESS_RECORDS, taken / 2)) {
+          throw new InputError(
+            undefined,
+            `too many records are bad to go on reading it as ${format}`,
+          );
+        }
         if (!run || isFull(rows.length, length)) await hand(true);
       }
       await hand(false);
-      if (lastLine === undefined) source.warn(0, 'no records were found');
+      if (taken + source.rejected === 0) source.warn(0, 'no records were found');
     } catch (error) {
       // Node's errors for files and gzip carry an errno; the index's own do not.
       if (!(error instanceof InputError || 'errno' in (error as Error))) throw error;

@@ -19,6 +19,8 @@ const BY_EXTENSION: Record<string, Format> = {
 const MAIL_HEADER =
   /^(?:from|to|subject|date|message-id|received|return-path|delivered-to|mime-version):/gim;
 
+const TITLE_LINES = 4;
+
 function plainName(path: string): string {
   return basename(path).replace(/\.gz$/i, '');
 }
@@ -53,7 +55,7 @@ function beginsWithHeader([first = '', second = '']: string[], delimiter: string
     /^(?:[\p{L}_#][^\s:=]*(?: [^\s:=]+){0,2})?$/u.test(name);
   const spaced = delimiter !== '\t' && first.includes(`${delimiter} `);
   const even = cells(second).length === names.length || second.split('"').length % 2 === 0;
-  return names.length > 1 && !spaced && names.every(isName) && even;
+  return names.filter(Boolean).length > 1 && !spaced && names.every(isName) && even;
 }
 
 /** JSON Lines is read faster than JSON, and can go on after a broken record. */
@@ -73,7 +75,7 @@ export function detectFormat(source: Source, hint?: Format): Format {
   const extension = extname(plainName(source.path)).toLowerCase();
   const named = hint ?? BY_EXTENSION[extension];
   if (named && named !== 'json' && named !== 'jsonl') return named;
-  const lines = head.split(/\n\s*/, 3);
+  const lines = head.split(/\n\s*/, TITLE_LINES + 2);
   if (named || /^(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\]\s*$|$)|\{\s*$)/.test(head)) {
     return source.options.records ? 'json' : jsonFormat(lines, named);
   }
@@ -84,8 +86,10 @@ export function detectFormat(source: Source, hint?: Format): Format {
   const { delimiter, columns, headerLine } = source.options;
   if (delimiter || columns || headerLine) return 'csv';
   if (extension === '.log') return 'log';
-  if (beginsWithHeader(lines, '\t')) return 'tsv';
-  return [',', ';'].some((candidate) => beginsWithHeader(lines, candidate)) ? 'csv' : 'log';
+  const isTable = (split: string): boolean =>
+    lines.slice(0, -1).some((_, at) => beginsWithHeader(lines.slice(at), split));
+  if (isTable('\t')) return 'tsv';
+  return isTable(',') || isTable(';') ? 'csv' : 'log';
 }
 
 /** `folder` is where a directory walk found the file. An mbox is a folder itself. */

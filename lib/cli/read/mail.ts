@@ -95,7 +95,9 @@ function rawBody({ text }: RawMail): string {
 
 /** Covers what the sender wrote, and not what delivery, flags or a mailbox's quoting change. */
 function digest(raw: RawMail, mail: ParsedMail): string {
-  const body = rawBody(raw).replace(/^>+From /gm, 'From ');
+  const body = rawBody(raw)
+    .replace(/^>+From /gm, 'From ')
+    .replace(/(?<![ \t])[ \t]+$/gm, '');
   return createHash('sha256')
     .update(JSON.stringify(IDENTIFYING_HEADERS.map((name) => rawHeaders(mail, name))))
     .update(body.trim(), 'latin1')
@@ -145,6 +147,14 @@ async function toRow(source: Source, raw: RawMail, folder: string | undefined): 
       'no text was found among the MIME parts, so the body is imported as it stands',
     );
     body = decode(Buffer.from(rawBody(raw), 'latin1'), charset);
+  }
+
+  const stray = mail.headerLines.find(({ line }) => !/^(?:[!-9;-~]+[ \t]*:|>From )/.test(line));
+  if (stray) {
+    source.warn(
+      raw.line,
+      `a line among this mail's headers is not one, and is left out: ${stray.line.slice(0, 60)}`,
+    );
   }
 
   const [id] = messageIds(rawHeaders(mail, 'message-id')[0]);

@@ -84,6 +84,7 @@ export class Source {
   looseNames = false;
   /** The first bytes, from which the format is told. */
   head = Buffer.alloc(0);
+  rejected = 0;
 
   #stream: Readable | undefined;
   #chunks: AsyncIterator<Buffer> | undefined;
@@ -136,6 +137,7 @@ export class Source {
   }
 
   reject(line: number, message: string): void {
+    this.rejected++;
     this.listener.reject(this, line, message);
   }
 

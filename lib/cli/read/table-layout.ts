@@ -2,7 +2,7 @@
 // are called.
 import { type Options, parse } from 'csv-parse/sync';
 import { fieldName } from '../field-names.js';
-import { iso, tableDialect } from './notations.js';
+import { iso, isPlaceholder, tableDialect } from './notations.js';
 import {
   countLines,
   InputError,
@@ -33,6 +33,8 @@ interface SampleRow {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 60;
+const MAX_TITLE_ROWS = 10;
+const NUMBERS = tableDialect(';', {}).number;
 
 export function parserOptions(delimiter: string, { quotes }: ReadOptions): Options {
   return {
@@ -69,12 +71,11 @@ function sampleRows(text: string, delimiter: string, options: ReadOptions): Samp
   return rows;
 }
 
-/** The commonest number of cells, and the share of rows that have it. */
-function usualWidth(rows: SampleRow[]): { width: number; share: number } {
+/** The commonest number of cells. */
+function usualWidth(rows: SampleRow[]): number {
   const counts = new Map<number, number>();
   for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
-  const [width, count] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [0, 0];
-  return { width, share: count / Math.max(1, rows.length) };
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
 /** The delimiter that splits the most rows evenly. Decimal commas can split all but the header. */
@@ -83,7 +84,7 @@ function bestDelimiter(text: string, options: ReadOptions, fallback: string): st
   if (declared) return declared;
   const scored = DELIMITERS.map((delimiter) => {
     const rows = sampleRows(text, delimiter, options);
-    const { width } = usualWidth(rows.filter((row) => row.cells.length > 1));
+    const width = usualWidth(rows.filter((row) => row.cells.length > 1));
     const even = rows.filter((row) => row.cells.length === width);
     // One unsplit first row may be a title, but is the header of a single column if the next is no header.
     const headed = even[0] === rows[0] || even[0]?.cells.some((cell) => /^\p{L}/u.test(cell));
@@ -98,29 +99,54 @@ function bestDelimiter(text: string, options: ReadOptions, fallback: string): st
   return best && best.score > 0 ? best.delimiter : fallback;
 }
 
-/** A year may head a column; any other number or date is data. */
-function isData(cell: string): boolean {
-  if (/^(?:19|20)\d\d$/.test(cell)) return false;
-  return tableDialect(';', {}).number.some(({ read }) => read(cell) !== undefined);
+function isNumber(cell = ''): boolean {
+  return NUMBERS.some(({ read }) => read(cell) !== undefined);
 }
 
-/** Passes over titles and notes: rows that are narrower than the table, or set apart from it. */
-function findHeader(rows: SampleRow[]): SampleRow | undefined {
-  const { width } = usualWidth(rows.filter((row) => row.cells.length > 1));
-  const fullest = Math.max(...rows.map((row) => row.filled));
-  const isWords = (row: SampleRow): boolean =>
-    !row.cells.some((cell) => isData(cell) || iso.read(cell) !== undefined);
-  const full = rows.find((row) => row.filled === fullest);
-  return rows.find((row) => {
-    if (!full || row.line >= full.line) return true;
-    if (row.filled === 1 && row.cells[0] !== '') return false;
-    if (!isWords(full)) return isWords(row) || row.filled * 2 > fullest;
-    const apart = rows.some(
-      (above, at) =>
-        above.line >= row.line && above.line < full.line && rows[at + 1]?.line !== above.nextLine,
+function isDate(cell = ''): boolean {
+  return iso.read(cell) !== undefined;
+}
+
+function isWords({ cells }: SampleRow): boolean {
+  return !cells.some((cell) => isNumber(cell) || isDate(cell));
+}
+
+/** A year may head a column, and so may a date unless there are dates under it. */
+function findDatum(header: SampleRow, next: SampleRow | undefined): string | undefined {
+  return header.cells.find((cell, at) =>
+    isNumber(cell) ? !/^(?:19|20)\d\d$/.test(cell) : isDate(cell) && isDate(next?.cells[at]),
+  );
+}
+
+/**
+ * A row of words after an early gap. It may be data after an empty row, so it is the header only
+ * if it is fuller than all above it, or stands over a column of numbers, or the first row is no header.
+ */
+function headerAfterGap(rows: SampleRow[]): SampleRow | undefined {
+  return rows.slice(0, MAX_TITLE_ROWS).find((row, at) => {
+    const [above, below] = [rows.slice(0, at), rows.slice(at + 1)];
+    if (!above[0] || above.at(-1)?.nextLine === row.line || !isWords(row)) return false;
+    const headsValues = (cell: string, column: number): boolean =>
+      !isPlaceholder(cell) &&
+      below.length > 0 &&
+      below.every(({ cells }) => isNumber(cells[column]) || isDate(cells[column]));
+    const isFullest = above.every(({ filled }) => filled < row.filled) && above[0].cells[0] !== '';
+    return (
+      isFullest ||
+      (above.every(({ filled }) => filled <= row.filled) &&
+        (!isWords(above[0]) || (above.every(isWords) && row.cells.some(headsValues))))
     );
-    return !apart && row.filled * 2 > Math.min(width, fullest) && isWords(row);
   });
+}
+
+/** Passes over titles and notes: rows that are set apart from the table, or much narrower. */
+function findHeader(rows: SampleRow[]): SampleRow | undefined {
+  const width = usualWidth(rows.slice(rows.findIndex((row) => row.filled > 1)));
+  const fullest = Math.min(width, Math.max(...rows.map((row) => row.filled)));
+  // A header may lack a heading or two, as over a column of row numbers.
+  const isWide = ({ filled, cells }: SampleRow): boolean =>
+    filled * 2 > fullest || (filled * 2 === fullest && cells[0] === '');
+  return headerAfterGap(rows) ?? rows.find(isWide);
 }
 
 function columnNames(source: Source, headings: string[], line: number): string[] {
@@ -157,7 +183,7 @@ export function findLayout(source: Source, text: string, usualDelimiter: string)
     return { delimiter, names: [], firstLine: 1 };
   }
   if (options.headerLine === undefined) {
-    const datum = header.cells.find(isData);
+    const datum = findDatum(header, rows[rows.indexOf(header) + 1]);
     if (datum !== undefined) {
       throw new InputError(
         header.line,
