@@ -79,6 +79,7 @@ void back_up(View& view, const std::string& path, Task& task) {
                           "destroy that one first.");
   }
   const os::Directory directory = os::Directory::make(path);
+  directory.sync_parent();
   const Store& store = view.store();
   Manifest manifest = view.manifest();
   manifest.segments.clear();

@@ -70,44 +70,46 @@ void check_fixed_options(const Manifest& manifest, const Options& options,
   refuse("keywords", "[" + names + "]");
 }
 
-// Empty if the file was removed while we waited, which `destroy` does.
-ByteLock wait_for_open_lock(const LockFile& locks, const Patience& patience,
-                            std::string_view path) {
-  for (;; patience.pause("opening", path)) {
-    if (ByteLock lock = locks.try_lock(LockByte::open)) {
-      return locks.is_removed() ? ByteLock() : std::move(lock);
-    }
+// Handles whose lock file was removed exclude nobody, and would remove another index's files as
+// their own. One that is just ending lets go soon.
+void wait_for_strays(const Directory& directory) {
+  for (const Patience patience(kLeastOpeningWait); directory.claimed_elsewhere();) {
+    patience.pause("holding a removed lock file of", directory.path());
   }
 }
 
 } // namespace
 
 Store::Store(const std::string& path, Options options) : options_(std::move(options)) {
-  const ByteLock opening = lock_for_opening(path);
+  const Opening opening = lock_for_opening(path);
   std::optional<Manifest> manifest;
-  if (locks_->held_elsewhere(LockByte::alive)) {
+  if (opening.is_first) {
+    manifest = open_first();
+  } else {
     manifest = Manifest::read(directory());
     if (!manifest) fail_no_manifest(directory());
     locks_->join(manifest->index);
-  } else {
-    manifest = open_first();
   }
   check_fixed_options(*manifest, options_, path);
   index_ = manifest->index;
   rules_ = manifest->rules;
   manifest_ = std::make_shared<const Manifest>(std::move(*manifest));
   directory_->claim();
+  // Shared from before anyone can want to join.
+  const ByteLock joinable = locks_->try_lock(LockByte::open, ByteLock::Mode::shared);
   alive_ = locks_->try_lock(LockByte::alive, ByteLock::Mode::shared);
   if (!options_.read_only) writable_ = locks_->try_lock(LockByte::writable, ByteLock::Mode::shared);
 }
 
-ByteLock Store::lock_for_opening(const std::string& path) {
+// Handles that join an open index share the lock, so one that is stopped here holds up no other.
+Store::Opening Store::lock_for_opening(const std::string& path) {
   const bool may_create = !options_.must_exist && !options_.read_only;
   // Opening takes the lock for moments only, so even a handle that never waits to write waits here.
   const Patience patience(
       std::max<std::chrono::milliseconds>(options_.lock_timeout, kLeastOpeningWait));
+  const auto lifetime = options_.temporary ? os::Lifetime::temporary : os::Lifetime::durable;
   for (;;) {
-    directory_ = may_create ? Directory::make(path) : Directory::open(path);
+    directory_ = may_create ? Directory::make(path, lifetime) : Directory::open(path, lifetime);
     if (!directory_ || (!may_create && !has_index(*directory_))) fail_not_found(path);
     if (directory_->on_network()) {
       fail(Code::io, path + " is on a network file system, where processes cannot share memory "
@@ -116,23 +118,31 @@ ByteLock Store::lock_for_opening(const std::string& path) {
     // A newer format must be refused before anything is touched.
     Manifest::read(*directory_);
     locks_ = std::make_unique<LockFile>(*directory_);
-    if (ByteLock lock = wait_for_open_lock(*locks_, patience, path)) return lock;
+    for (;; patience.pause("opening", path)) {
+      const bool joins = locks_->held_elsewhere(LockByte::alive);
+      ByteLock lock = locks_->try_lock(LockByte::open,
+                                       joins ? ByteLock::Mode::shared : ByteLock::Mode::exclusive);
+      // By `destroy`, while we waited.
+      if (locks_->is_removed()) break;
+      if (lock && joins == locks_->held_elsewhere(LockByte::alive))
+        return {std::move(lock), !joins};
+    }
   }
 }
 
 Manifest Store::open_first() {
+  wait_for_strays(directory());
   std::optional<Manifest> manifest = Manifest::read(directory());
+  const bool was_opened = locks_->belonged_to_an_index();
   if (manifest) {
-    // Handles whose lock file was removed would not exclude us. One that is just ending lets go
-    // soon.
-    for (const Patience patience(kLeastOpeningWait); directory_->claimed_elsewhere();) {
-      patience.pause("holding a removed lock file of", path());
-    }
-  } else if (has_index(directory()) || locks_->belonged_to_an_index()) {
+    // Its maker may have died before syncing its name.
+    if (!was_opened) directory().sync();
+  } else if (was_opened || has_index(directory())) {
     fail_no_manifest(directory());
   } else if (options_.must_exist || options_.read_only) {
     fail_not_found(path());
   } else {
+    directory().sync_parent();
     manifest = create_index(directory(), options_);
   }
   recover(directory(), *locks_, *manifest, options_.read_only);
@@ -153,13 +163,14 @@ void destroy(const std::string& path) {
   } catch (const Error& error) {
     if (error.code() != Code::corrupt) throw;
   }
-  for (const Patience patience(kLeastOpeningWait);;) {
+  for (const Patience patience(kLeastOpeningWait);; patience.pause("opening", path)) {
     const LockFile locks(*directory);
-    const ByteLock opening = wait_for_open_lock(locks, patience, path);
-    if (!opening) continue;
+    const ByteLock opening = locks.try_lock(LockByte::open);
     if (locks.held_elsewhere(LockByte::alive)) {
       fail(Code::busy, "The index in " + path + " is open. Close every handle on it first.");
     }
+    if (!opening || locks.is_removed()) continue;
+    wait_for_strays(*directory);
     locks.file().truncate(0);
     remove_files(*directory);
     return directory->sync();

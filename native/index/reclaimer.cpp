@@ -3,6 +3,8 @@
 namespace rockchuck::index {
 
 bool Reclaimer::reclaim() {
+  // If the lock file is gone, the directory may be another index's by now.
+  if (store_.locks().is_removed()) return true;
   find_retired();
   while (!retired_.empty()) {
     const uint64_t flips = store_.control().flips;
@@ -19,8 +21,6 @@ void Reclaimer::find_retired() {
   std::shared_ptr<const Manifest> manifest;
   while (!manifest) manifest = store_.manifest_at(store_.control().published.load().generation);
   if (manifest->generation == generation_seen_) return;
-  // If the lock file is gone, the directory may be another index's by now.
-  if (store_.locks().is_removed()) return;
   std::atomic_thread_fence(std::memory_order_seq_cst);
   const uint64_t free_at = store_.control().flips + 2;
   // A manifest that is on disk but not yet published may list a file of an earlier maintainer.
@@ -41,16 +41,10 @@ bool Reclaimer::flip() {
   const uint32_t slots = store_.control().slots;
   for (uint32_t slot = 0; slot < slots; ++slot) {
     if (!locks.is_held(slot, LockFile::SlotByte::own)) continue;
-    // Whoever holds the gate is only now claiming the slot, and has read nothing.
+    // Without the gate the lock must not be touched: a new owner may be resetting it.
     const os::ByteLock gate = locks.try_gate(slot);
-    if (!gate) continue;
     os::SharedRwlock& lock = locks.slot(slot).sides[other];
-    if (lock.try_write()) {
-      lock.unlock();
-    } else if (lock.try_read()) {
-      lock.unlock();
-      return false;
-    } // If both fail, a reclaimer died holding it, and nobody can be reading under it.
+    if (gate ? lock.has_reader() : lock.is_entered()) return false;
   }
   ++store_.control().flips;
   return true;

@@ -8,6 +8,15 @@ namespace {
 
 using codec::FileKind;
 
+// Written again first: after a failed sync Linux keeps the pages, but no longer means to write
+// them.
+void make_durable(const os::Directory& directory, const SegmentEntry& entry, uint64_t begin,
+                  uint64_t end) {
+  const os::File log = open_listed(directory, FileKind::log, entry.file, os::Access::write);
+  log.write(begin, log.read(begin, end - begin).view());
+  log.sync();
+}
+
 LogContents rebuild(const os::Directory& directory, const Manifest& manifest,
                     const SegmentEntry& entry, uint64_t synced) {
   const os::File log = open_listed(directory, FileKind::log, entry.file, os::Access::read);
@@ -21,7 +30,9 @@ LogContents rebuild(const os::Directory& directory, const Manifest& manifest,
   const LogContents contents = replay_log(log, manifest.index, entry, synced,
                                           [&](Bytes ops) { builder.apply({ops, log.path()}); });
   // What is about to be shown must not be lost later.
-  if (entry.state == SegmentEntry::State::tail && contents.end > synced) log.sync();
+  if (entry.state == SegmentEntry::State::tail && contents.end > synced) {
+    make_durable(directory, entry, synced, contents.end);
+  }
   live.keep();
   return contents;
 }
@@ -51,6 +62,14 @@ void recover(const os::Directory& directory, LockFile& locks, const Manifest& ma
     next_file = std::max(next_file, file.number + 1);
     if (!manifest.lists(file.number)) orphans.push_back(std::move(file.name));
   }
+  for (const std::string& name : orphans) {
+    const os::File file = directory.open(name, os::Access::read);
+    const std::optional<uint64_t> owner =
+        codec::FileHeader::index_of(file.read(0, sizeof(codec::FileHeader)).view());
+    if (owner && *owner != manifest.index) {
+      fail_corrupt(file.path(), "it and rockchuck.manifest belong to different indexes");
+    }
+  }
   // Nothing is removed on the word of a manifest whose own files are not all here: it may be
   // another index's, or an old copy.
   for (const SegmentEntry& entry : manifest.segments) {
@@ -60,16 +79,11 @@ void recover(const os::Directory& directory, LockFile& locks, const Manifest& ma
     codec::FileHeader::check(file.read(0, sizeof(codec::FileHeader)).view(),
                              {kind, manifest.index, entry.file}, file.path());
   }
-  for (const std::string& name : orphans) {
-    const os::File file = directory.open(name, os::Access::read);
-    const std::optional<uint64_t> owner =
-        codec::FileHeader::index_of(file.read(0, sizeof(codec::FileHeader)).view());
-    if (owner && *owner != manifest.index) {
-      fail_corrupt(file.path(), "it and rockchuck.manifest belong to different indexes");
-    }
+  for (const char* name : {kOldManifestName, kNextManifestName}) {
+    if (directory.open(name, os::Access::read)) orphans.emplace_back(name);
   }
-  // The last writer may have died before it synced its rename.
-  if (!orphans.empty() || manifest.tail() != nullptr) directory.sync();
+  // The last writer may have died before it synced its rename; if so it left the old manifest.
+  if (!orphans.empty()) directory.sync();
   for (const std::string& name : orphans) {
     if (!read_only) directory.remove(name);
   }

@@ -7,7 +7,8 @@
 namespace rockchuck::index {
 
 // Rebuilds the live segments from their logs, removes files that the manifest does not list, and
-// publishes the result. It changes no log, segment or manifest, so it can be killed and repeated.
+// publishes the result. It changes no byte of a log, segment or manifest, so it can be killed and
+// repeated.
 void recover(const os::Directory& directory, LockFile& locks, const Manifest& manifest,
              bool read_only);
 

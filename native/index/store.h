@@ -47,7 +47,12 @@ public:
   bool stop_writing();
 
 private:
-  os::ByteLock lock_for_opening(const std::string& path);
+  struct Opening {
+    os::ByteLock lock;
+    bool is_first;
+  };
+
+  Opening lock_for_opening(const std::string& path);
   Manifest open_first();
 
   Options options_;

@@ -18,32 +18,33 @@
 namespace rockchuck::os {
 namespace {
 
-File open_at(int directory, const std::string& name, std::string path, int flags) {
+File open_at(int directory, const std::string& name, std::string path, int flags,
+             Lifetime lifetime) {
   const int descriptor = try_call(
       {Call::open, path}, [&] { return openat(directory, name.c_str(), flags | O_CLOEXEC); });
-  if (descriptor >= 0) return {descriptor, std::move(path)};
+  if (descriptor >= 0) return {descriptor, std::move(path), lifetime};
   if (errno != ENOENT) fail_io("open", path, errno);
   return {};
 }
 
 } // namespace
 
-std::optional<Directory> Directory::open(const std::string& path) {
-  File self = open_at(AT_FDCWD, path, path, O_RDONLY | O_DIRECTORY);
+std::optional<Directory> Directory::open(const std::string& path, Lifetime lifetime) {
+  File self = open_at(AT_FDCWD, path, path, O_RDONLY | O_DIRECTORY, lifetime);
   if (!self) return std::nullopt;
   return Directory(std::move(self));
 }
 
-Directory Directory::make(const std::string& path) {
-  if (auto existing = open(path)) return std::move(*existing);
+Directory Directory::make(const std::string& path, Lifetime lifetime) {
+  if (auto existing = open(path, lifetime)) return std::move(*existing);
   const size_t slash = path.rfind('/');
   const std::string above =
       slash == std::string::npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
   if (above == path) fail_io("create", path, ENOENT);
-  const Directory parent = make(above);
+  const Directory parent = make(above, lifetime);
   if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) fail_io("create", path, errno);
   parent.sync();
-  auto made = open(path);
+  auto made = open(path, lifetime);
   if (!made) fail_io("open", path, ENOENT);
   return std::move(*made);
 }
@@ -67,9 +68,12 @@ void Directory::claim() const {
 }
 
 bool Directory::claimed_elsewhere() const {
-  if (flock(self_.descriptor(), LOCK_EX | LOCK_NB) != 0) return errno == EWOULDBLOCK;
-  flock(self_.descriptor(), LOCK_UN);
-  return false;
+  const int self = self_.descriptor();
+  // An exclusive lock is no claim but another program's, such as flock(1).
+  const bool claimed = flock(self, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                       flock(self, LOCK_SH | LOCK_NB) == 0;
+  flock(self, LOCK_UN);
+  return claimed;
 }
 
 std::vector<std::string> Directory::list() const {
@@ -94,7 +98,7 @@ std::vector<std::string> Directory::list() const {
 
 File Directory::open(const std::string& name, Access access) const {
   return open_at(self_.descriptor(), name, path_of(name),
-                 access == Access::read ? O_RDONLY : O_RDWR);
+                 access == Access::read ? O_RDONLY : O_RDWR, self_.lifetime());
 }
 
 File Directory::open_or_create(const std::string& name) const {
@@ -118,7 +122,7 @@ File Directory::try_create(const std::string& name) const {
     return openat(self_.descriptor(), name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   });
   if (descriptor < 0 && errno != EEXIST) fail_io("create", path, errno);
-  return {descriptor, std::move(path)};
+  return {descriptor, std::move(path), self_.lifetime()};
 }
 
 void Directory::rename(const std::string& from, const std::string& to) const {
@@ -135,6 +139,7 @@ void Directory::remove(const std::string& name) const {
 }
 
 void Directory::sync() const {
+  if (self_.lifetime() == Lifetime::temporary) return;
   call("sync", {Call::sync_directory, path()}, [&] {
 #ifdef __APPLE__
     return fcntl(self_.descriptor(), F_FULLFSYNC);
@@ -142,6 +147,19 @@ void Directory::sync() const {
     return fsync(self_.descriptor());
 #endif
   });
+}
+
+void Directory::sync_parent() const {
+  if (faccessat(self_.descriptor(), "..", R_OK, 0) != 0) return;
+  File parent =
+      open_at(self_.descriptor(), "..", path_of(".."), O_RDONLY | O_DIRECTORY, self_.lifetime());
+  // The parent of a mount point may be on a file system that cannot sync, and need not.
+  struct stat own{};
+  struct stat above{};
+  if (fstat(self_.descriptor(), &own) != 0 || fstat(parent.descriptor(), &above) != 0) {
+    fail_io("examine", path_of(".."), errno);
+  }
+  if (own.st_dev == above.st_dev) Directory(std::move(parent)).sync();
 }
 
 void Directory::remove_if_empty() const {

@@ -14,9 +14,10 @@ enum class Access : uint8_t { read, write };
 class Directory {
 public:
   // Empty if there is no such directory.
-  static std::optional<Directory> open(const std::string& path);
+  static std::optional<Directory> open(const std::string& path,
+                                       Lifetime lifetime = Lifetime::durable);
   // Makes it and its parents, durably, where they are missing.
-  static Directory make(const std::string& path);
+  static Directory make(const std::string& path, Lifetime lifetime = Lifetime::durable);
 
   const std::string& path() const { return self_.path(); }
   std::string path_of(const std::string& name) const { return path() + "/" + name; }
@@ -36,6 +37,8 @@ public:
   // Does nothing if there is no such file.
   void remove(const std::string& name) const;
   void sync() const;
+  // Syncs the directory's own name, if its parent can be read. Whoever made it may not have.
+  void sync_parent() const;
   void remove_if_empty() const;
 
 private:

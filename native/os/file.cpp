@@ -21,6 +21,7 @@ struct stat status_of(const File& file) {
 
 File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
+  std::swap(lifetime_, other.lifetime_);
   std::swap(path_, other.path_);
   return *this;
 }
@@ -77,8 +78,11 @@ void File::reserve(uint64_t from, uint64_t to) const {
 
 void File::overwrite_in_place() const {
 #ifdef __linux__
-  // FS_IOC_SETFLAGS and FS_NOCOW_FL. File systems that never copy on write refuse them.
-  int flags = 0x00800000;
+  // FS_IOC_GETFLAGS, FS_NOCOW_FL and FS_IOC_SETFLAGS, which replaces all the flags. File systems
+  // that never copy on write refuse it.
+  int flags = 0;
+  if (ioctl(descriptor_, _IOR('f', 1, long), &flags) != 0) return;
+  flags |= 0x00800000;
   ioctl(descriptor_, _IOW('f', 2, long), &flags);
 #endif
 }
@@ -90,12 +94,14 @@ void File::truncate(uint64_t size) const {
 
 void File::start_sync([[maybe_unused]] uint64_t offset, [[maybe_unused]] uint64_t size) const {
 #ifdef __linux__
+  if (lifetime_ == Lifetime::temporary) return;
   sync_file_range(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size),
                   SYNC_FILE_RANGE_WRITE);
 #endif
 }
 
 void File::sync() const {
+  if (lifetime_ == Lifetime::temporary) return;
   call("sync", {Call::sync, path_}, [&] {
 #ifdef __APPLE__
     return fcntl(descriptor_, F_FULLFSYNC);

@@ -5,10 +5,14 @@
 
 namespace rockchuck::os {
 
+// Syncs do nothing for files that need not outlive a power cut.
+enum class Lifetime : uint8_t { durable, temporary };
+
 class File {
 public:
   File() = default;
-  File(int descriptor, std::string path) : descriptor_(descriptor), path_(std::move(path)) {}
+  File(int descriptor, std::string path, Lifetime lifetime)
+      : descriptor_(descriptor), lifetime_(lifetime), path_(std::move(path)) {}
   File(File&& other) noexcept { *this = std::move(other); }
   File& operator=(File&& other) noexcept;
   ~File();
@@ -16,6 +20,7 @@ public:
   explicit operator bool() const { return descriptor_ >= 0; }
   int descriptor() const { return descriptor_; }
   const std::string& path() const { return path_; }
+  Lifetime lifetime() const { return lifetime_; }
 
   uint64_t size() const;
   // How many names it has: none once it is removed.
@@ -37,6 +42,7 @@ public:
 
 private:
   int descriptor_ = -1;
+  Lifetime lifetime_ = Lifetime::durable;
   std::string path_;
 };
 

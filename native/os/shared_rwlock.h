@@ -1,9 +1,10 @@
 // A read-write lock in memory that processes share.
 //
 // There are only try calls: glibc's timed ones can spin for ever once a process has been killed
-// inside an unlock.
+// inside an unlock. Only one thread ever reads under a lock; others look whether it is inside.
 #pragma once
 
+#include <atomic>
 #include <cstring>
 #include <pthread.h>
 
@@ -13,6 +14,7 @@ class SharedRwlock {
 public:
   // Nobody else may be using it. Whatever a dead process left is forgotten.
   void reset() {
+    entered_ = false;
     std::memset(&lock_, 0, sizeof lock_);
     pthread_rwlockattr_t attributes;
     pthread_rwlockattr_init(&attributes);
@@ -20,12 +22,29 @@ public:
     pthread_rwlock_init(&lock_, &attributes);
     pthread_rwlockattr_destroy(&attributes);
   }
-  bool try_read() { return pthread_rwlock_tryrdlock(&lock_) == 0; }
-  bool try_write() { return pthread_rwlock_trywrlock(&lock_) == 0; }
-  void unlock() { pthread_rwlock_unlock(&lock_); }
+  // A full fence must follow, before whatever the lock protects is read.
+  bool try_read() {
+    if (pthread_rwlock_tryrdlock(&lock_) != 0) return false;
+    entered_.store(true, std::memory_order_relaxed);
+    return true;
+  }
+  void unlock() {
+    entered_.store(false, std::memory_order_release);
+    pthread_rwlock_unlock(&lock_);
+  }
+
+  // A process that dies in here leaves the lock taken for writing, which the reader can tell from
+  // `try_read` and others from `is_entered`. A read lock that it left would fool both for ever.
+  bool has_reader() {
+    if (pthread_rwlock_trywrlock(&lock_) != 0) return is_entered();
+    pthread_rwlock_unlock(&lock_);
+    return false;
+  }
+  bool is_entered() const { return entered_.load(); }
 
 private:
   pthread_rwlock_t lock_;
+  std::atomic<bool> entered_;
 };
 
 // Locks of different C libraries or processors do not exclude each other, even at one size.
