@@ -1,28 +1,12 @@
 // Shows a document as a search hit: its id, labels, and short excerpts of its fields.
 import type { Document, Index, Query, Value } from '../index.js';
-import { isTerminal, printable, toJson } from './terminal.js';
+import { isTerminal, printable } from './terminal.js';
 
 type Range = readonly [number, number];
 
 const MAX_FIELDS = 5;
 const EXCERPT_LENGTH = 160;
 const LEAD_LENGTH = 40;
-
-/** An infinite number is written as one too large for a double; JSON would make it null. */
-export function documentJson(document: Document & { schema?: object }): string {
-  const json = toJson(document);
-  const isInfinite = (value: unknown): boolean => value === Infinity || value === -Infinity;
-  if (!Object.values(document.fields).some(isInfinite) && !document.key?.some(isInfinite))
-    return json;
-  const spell = (value: unknown): string => {
-    if (isInfinite(value)) return value === Infinity ? '1e999' : '-1e999';
-    if (Array.isArray(value)) return `[${value.map(spell)}]`;
-    if (typeof value !== 'object' || value instanceof Date) return toJson(value);
-    const members = Object.entries(value as object).filter(([, inner]) => inner !== undefined);
-    return `{${members.map(([name, inner]) => `${toJson(name)}:${spell(inner)}`)}}`;
-  };
-  return spell(document);
-}
 
 function textOf(value: Value): string {
   if (value instanceof Date)

@@ -98,9 +98,9 @@ test('searches as a word is typed, marks the matches, and opens the whole thread
 test.runIf(process.env.SCREENSHOT)('takes the picture for the README', async () => {
   const page = await openTab('alsa driver');
   await texts(page, '#list mark').not.toEqual([]);
-  await page.locator('.star').nth(1).click();
+  await page.locator('.star').nth(2).click();
   await page.locator('.star[aria-pressed=true]').waitFor();
-  await page.locator('.summary').nth(1).click();
+  await page.locator('.summary').nth(2).click();
   await page.locator('article').first().waitFor();
   await page.screenshot({ path: process.env.SCREENSHOT });
 });

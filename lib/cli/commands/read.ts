@@ -1,8 +1,8 @@
 // search, count, watch and export: the commands that only read.
 import { type Document, Index, Query } from '../../index.js';
 import { matchingName } from '../field-names.js';
-import { documentJson, HitPrinter } from '../hits.js';
-import { EXIT, isTerminal, print, printAll, tell } from '../terminal.js';
+import { HitPrinter } from '../hits.js';
+import { EXIT, isTerminal, print, printAll, tell, toJson } from '../terminal.js';
 
 export interface QueryOptions {
   in?: string[];
@@ -55,7 +55,7 @@ function formatter(
   query: Query,
   { json, show }: HitOptions,
 ): (document: Document) => string {
-  if (json) return documentJson;
+  if (json) return toJson;
   const printer = new HitPrinter(index, query, show);
   return (document) => printer.format(document);
 }
@@ -128,7 +128,7 @@ export async function exportDocuments(
         let done = 0;
         for (const id of index.iterate(query, { order: 'oldest' })) {
           const document = index.get(id) as Document;
-          yield documentJson(
+          yield toJson(
             done++ === 0 ? { ...document, schema: { fields, store, foldAccents } } : document,
           );
           if (showsProgress && done % 1000 === 0) advance(done, total);
