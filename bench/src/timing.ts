@@ -37,13 +37,16 @@ export function timeEach<Input, Answer>(
   work: (input: Input) => Answer,
 ): Timed<Answer> {
   const answers: Answer[] = [];
-  const rounds: number[] = [];
-  const end = now() + seconds;
-  do {
+  const round = (): number => {
     const start = now();
     for (let i = 0; i < inputs.length; i++) answers[i] = work(inputs[i]);
-    rounds.push(now() - start);
-  } while (now() < end);
+    return now() - start;
+  };
+  round(); // Maps the pages that the work touches.
+  const rounds: number[] = [];
+  const end = now() + seconds;
+  do rounds.push(round());
+  while (now() < end);
   return { micros: (warmMedian(rounds) * 1e6) / inputs.length, answers };
 }
 

@@ -38,7 +38,7 @@ interface Sink<T> {
 /** Times a load in this process, from opening through closing. */
 export function timeLoad<T>(items: readonly T[], options: LoadOptions, open: () => Sink<T>): Load {
   const { batch, seconds = Infinity } = options;
-  gc?.();
+  globalThis.gc?.();
   const cpu = cpuSeconds();
   const start = now();
   const sink = open();

@@ -16,7 +16,7 @@ const COMMON_WORDS: QueryClass = {
   queries: ['the', 'of', 'to', 'a', 'in', 'is', 'for', 'if', 'and', 'not'].map((word) => [word]),
 };
 
-export async function large(run: Run): Promise<void> {
+async function scalingTable(run: Run): Promise<void> {
   const textRate = async (name: CorpusName): Promise<number> =>
     (await corpusOf(run, name)).textBytes /
     1e6 /
@@ -46,5 +46,9 @@ export async function large(run: Run): Promise<void> {
     await readerMemoryRow(run, 'large'),
     await writerMemoryRow('large', 1000),
   ]);
+}
+
+export async function large(run: Run): Promise<void> {
+  if (!run.options.match) await scalingTable(run);
   await compactedTable(run, 'large', 'paragraphs of linux-source');
 }
