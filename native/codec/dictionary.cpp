@@ -5,34 +5,30 @@ namespace {
 
 constexpr std::string_view kBadTerms = "its terms are inconsistent";
 
-// Where `text` stands within a block. Only a term that shares with its predecessor exactly as much
-// as has matched so far needs comparing: one that shares more is less, and one that shares less is
-// greater.
-Dictionary::Ordinals search(TermBlock& block, std::string_view text) {
+} // namespace
+
+// Only a term that shares with its predecessor exactly as much as has matched so far needs
+// comparing: one that shares more is less, and one that shares less is greater.
+std::pair<uint32_t, uint32_t> TermBlock::search(std::string_view text) {
   size_t matched = 0;
-  for (uint32_t term = 0; term < block.terms(); ++term) {
-    const auto [shared, suffix] = block.next_text();
+  for (uint32_t term = 0; term < terms_; ++term) {
+    const auto [shared, suffix] = next_text();
     if (shared > matched) continue;
     if (shared < matched) return {term, term};
-    size_t common = 0;
-    for (; common < suffix.size() && matched < text.size() && suffix[common] == text[matched];
-         ++common) {
-      ++matched;
-    }
+    const size_t common = common_prefix(bytes_of(suffix), bytes_of(text).subspan(matched));
+    matched += common;
     if (common < suffix.size()) {
       if (matched == text.size() || bytes_of(suffix)[common] > bytes_of(text)[matched]) {
         return {term, term};
       }
     } else if (matched == text.size()) {
       uint32_t end = term + 1;
-      while (end < block.terms() && block.next_text().suffix.empty()) ++end;
+      while (end < terms_ && next_text().suffix.empty()) ++end;
       return {term, end};
     }
   }
-  return {block.terms(), block.terms()};
+  return {terms_, terms_};
 }
-
-} // namespace
 
 TermBlock::TermBlock(const Source& source, uint64_t offset, uint32_t terms, Doc doc_limit)
     : source_(&source), header_(source.read<TermBlockHeader>(offset)),
@@ -92,17 +88,10 @@ uint32_t Dictionary::last_block_before(std::string_view text) const {
   return block;
 }
 
-Dictionary::Ordinals Dictionary::equal_range(std::string_view text) const {
-  Ordinals found{size_, size_};
-  for (uint32_t first = last_block_before(text) * kBlockTerms; first < size_;
-       first += kBlockTerms) {
-    TermBlock block = block_of(first);
-    const Ordinals within = search(block, text);
-    if (found.begin == found.end) found.begin = first + within.begin;
-    found.end = first + within.end;
-    if (within.end < block.terms()) break;
-  }
-  return found;
+uint32_t Dictionary::lower_bound(std::string_view text) const {
+  if (size_ == 0) return 0;
+  const uint32_t first = last_block_before(text) * kBlockTerms;
+  return first + block_of(first).search(text).first;
 }
 
 bool DictionaryCursor::move_to(uint32_t ordinal) {

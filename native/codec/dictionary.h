@@ -46,6 +46,8 @@ public:
     return static_cast<FieldId>(read_bits(rows_, size_t{term} * row_width_, header_.field_width));
   }
   Postings postings(uint32_t term) const;
+  // The terms with this text; if there are none, where they would stand. It uses up `next_text`.
+  std::pair<uint32_t, uint32_t> search(std::string_view text);
   // The terms' texts, in order, each once.
   Step next_text() {
     const uint8_t lengths = *lengths_++;
@@ -74,26 +76,33 @@ private:
 
 class Dictionary {
 public:
-  struct Ordinals {
-    uint32_t begin;
-    uint32_t end;
-  };
-
   // Reads what DictionaryWriter put into a table of contents. Every Doc is below `doc_limit`.
   Dictionary(const Source& source, ByteReader& contents, Doc doc_limit);
 
   uint32_t size() const { return size_; }
   const Source& source() const { return *source_; }
-  // The terms with this text, which padding follows; if there are none, where they would stand.
-  Ordinals equal_range(std::string_view text) const;
   // The block that holds a term.
   TermBlock block_of(uint32_t ordinal) const;
 
-  // Calls visit(block, term within it) for each.
-  template <class Visit> void for_each(Ordinals range, Visit visit) const {
-    for (uint32_t at = range.begin; at < range.end;) {
+  // Padding follows each text that is looked up.
+  uint32_t lower_bound(std::string_view text) const;
+
+  // Both call visit(block, term within it) for each term.
+  template <class Visit> void for_each_equal(std::string_view text, Visit visit) const {
+    for (uint32_t first = last_block_before(text) * kBlockTerms; first < size_;
+         first += kBlockTerms) {
+      TermBlock block = block_of(first);
+      const auto [begin, end] = block.search(text);
+      for (uint32_t term = begin; term < end; ++term) visit(block, term);
+      if (end < block.terms()) return;
+    }
+  }
+  template <class Visit>
+  void for_each_between(std::string_view from, std::string_view to, Visit visit) const {
+    const uint32_t stop = lower_bound(to);
+    for (uint32_t at = lower_bound(from); at < stop;) {
       const TermBlock block = block_of(at);
-      const uint32_t end = std::min(range.end, round_up(at + 1, kBlockTerms));
+      const uint32_t end = std::min(stop, round_up(at + 1, kBlockTerms));
       for (; at < end; ++at) visit(block, at % kBlockTerms);
     }
   }

@@ -16,9 +16,9 @@ enum class FileKind : uint32_t { manifest = 1, lock = 2, log = 3, live = 4, seal
 // Which file of which index this is. Checksums are salted with it, so that a file from elsewhere
 // never passes.
 struct FileIdentity {
-  FileKind kind;
-  uint64_t index;
-  uint64_t number;
+  FileKind kind = FileKind::sealed;
+  uint64_t index = 0;
+  uint64_t number = 0;
 
   uint32_t salt(uint64_t place) const;
 };

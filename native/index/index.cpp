@@ -15,12 +15,12 @@ Index::Writing::~Writing() {
 }
 
 uint64_t Index::Writing::commit() {
-  transaction().finish();
-  abort();
-  return transaction().view().totals().version;
+  const uint64_t version = transaction().finish();
+  transaction().clear();
+  return version;
 }
 
-void Index::Writing::abort() {
+void Index::Writing::begin_next() {
   transaction().clear();
   transaction().begin();
 }
@@ -30,6 +30,7 @@ Index::Index(const std::string& path, Options options)
       transaction_(writer_), maintenance_(store_, writer_) {
   // So that a missing or foreign file is reported by `open`.
   const Reader::Pin pin(reader_);
+  if (!store_.options().read_only) maintenance_.after_opening(pin.view().manifest());
 }
 
 Index::~Index() {

@@ -18,9 +18,10 @@ public:
     ~Writing();
 
     Transaction& transaction() { return index_.transaction_; }
-    // Both start the next transaction. `commit` returns the version that includes this one.
+    // Returns the version that includes the transaction.
     uint64_t commit();
-    void abort();
+    // Drops whatever has not been committed.
+    void begin_next();
     void publish() { index_.writer_.publish(); }
     uint64_t published_version() const { return index_.writer_.published_version(); }
 

@@ -56,16 +56,24 @@ struct Control {
   std::atomic<uint32_t> slots; // that the file has room for
   os::Signal commit;
 
-  alignas(128) std::atomic<uint64_t> next_file;
+  // The tokens of the handles that have these roles, or 0.
+  alignas(128) std::atomic<uint64_t> writer;
+  std::atomic<uint64_t> maintainer;
+  std::atomic<uint64_t> last_token;
+  std::atomic<uint64_t> next_file;
   LogMark written;
   // Both are set while the writer is at work, so if it finds one set, the last writer did not
   // finish.
   std::atomic<bool> swapping;
   std::atomic<bool> tail_in_doubt;
-  std::atomic<uint64_t> failed_log; // whose sync failed
+  std::atomic<uint64_t> failed_log; // the newest whose sync failed
   // The writer that has waited longest, in microseconds of the monotonic clock.
   std::atomic<int64_t> waiting_since;
   std::atomic<int64_t> heartbeat;
+
+  void note_failed_sync(uint64_t log) {
+    for (uint64_t known = failed_log; known < log;) failed_log.compare_exchange_weak(known, log);
+  }
 };
 
 // Each reading thread has one, and read-locks one side while it reads.
@@ -74,12 +82,10 @@ struct alignas(128) Slot {
 };
 
 enum class LockByte : uint8_t {
-  open,        // while opening, closing or destroying
-  alive,       // shared by every open handle
-  writable,    // shared by every handle that may write
-  writer,      // while committing or changing the manifest
-  maintenance, // while sealing, merging or reclaiming
-  growth       // while making room for more slots
+  open,     // while opening or destroying; shared by those that join an open index
+  alive,    // shared by every open handle
+  writable, // shared by every handle that may write
+  growth    // while making room for more slots
 };
 
 class LockFile {
@@ -127,7 +133,15 @@ public:
   }
   os::ByteLock try_gate(uint32_t number) const { return {probe_, byte_of(number, SlotByte::gate)}; }
 
+  // A token is never given twice, and its byte is held for as long as its owner lives.
+  os::ByteLock hold_token(uint64_t token) const { return {file_, kFirstTokenByte + token}; }
+  bool is_alive(uint64_t token) const {
+    return os::ByteLock::held_elsewhere(probe_, kFirstTokenByte + token);
+  }
+
 private:
+  static constexpr uint64_t kFirstTokenByte = uint64_t{1} << 20;
+
   static uint64_t byte_of(uint32_t slot, SlotByte byte) {
     return 16 + uint64_t{slot} * 4 + static_cast<uint8_t>(byte);
   }

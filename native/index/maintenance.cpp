@@ -1,5 +1,7 @@
 #include "index/maintenance.h"
 
+#include "os/priority.h"
+
 namespace rockchuck::index {
 namespace {
 
@@ -27,7 +29,7 @@ std::vector<SegmentSize> sizes_of(View& view, uint64_t first_new_file) {
 } // namespace
 
 Maintenance::Maintenance(Store& store, Writer& writer)
-    : store_(store), writer_(writer), role_(store.locks(), LockByte::maintenance),
+    : store_(store), writer_(writer), role_(store.locks(), store.control().maintainer),
       reclaimer_(store), ticker_([this] { tick(); }), background_([this] { run_in_background(); }) {
 }
 
@@ -36,11 +38,15 @@ Reader& Maintenance::reader() {
   return *reader_;
 }
 
+void Maintenance::after_opening(const Manifest& manifest) {
+  if (manifest.segments.size() > 1) ticker_.run_within(kTick);
+}
+
 // The commit has happened, so nothing here may fail it.
 void Maintenance::after_writing() {
   succeeds([&] {
+    has_written_.store(true, std::memory_order_relaxed);
     if (!ticker_.requested()) {
-      has_written_ = true;
       at_rest_ = false;
       ticker_.run_within(kTick);
     }
@@ -120,8 +126,11 @@ bool Maintenance::step(MergeGoal goal, Task& task, uint64_t first_new_file) {
       if (const SegmentEntry* tail = view.manifest().tail()) store_.sync_log(tail->file);
       const auto chosen = std::span(entries).subspan(range->begin, range->size());
       inputs.assign(chosen.begin(), chosen.end());
-      output.emplace(merge_segments(view.segments(), range->begin, range->end, view.catalog(),
-                                    new_segment_file(store_), task));
+      const auto merge = [&] {
+        return merge_segments(view.segments(), range->begin, range->end, view.catalog(),
+                              new_segment_file(store_), task);
+      };
+      output.emplace(&task == &background_task_ ? os::at_low_priority(merge) : merge());
     } else {
       return false;
     }

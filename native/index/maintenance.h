@@ -14,6 +14,8 @@ public:
   Maintenance(Store& store, Writer& writer);
   ~Maintenance() { stop(); }
 
+  // Whoever wrote last may have closed before it merged.
+  void after_opening(const Manifest& manifest);
   // To be called after each session that may have committed, outside it. It may lend a hand.
   void after_writing();
   // Leaves as few segments as can be, and no file with deleted text.

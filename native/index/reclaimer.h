@@ -9,7 +9,7 @@
 
 namespace rockchuck::index {
 
-// Only for the holder of LockByte::maintenance, while it has no read or new file of its own.
+// Only for the maintainer, while it has no read or new file of its own.
 class Reclaimer {
 public:
   explicit Reclaimer(Store& store) : store_(store) {}

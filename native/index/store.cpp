@@ -85,7 +85,7 @@ void Store::sync_log(uint64_t number) const {
     try {
       if (file) file.sync();
     } catch (const Error&) {
-      control().failed_log = number;
+      control().note_failed_sync(number);
       throw;
     }
   }

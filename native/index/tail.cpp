@@ -43,13 +43,24 @@ bool Tail::has_room_for(const Batch& batch) const {
          header.weight + batch.weight() <= kMaxWeight;
 }
 
-void Tail::reserve(const Batch& batch) {
-  uint64_t& reserved = builder_.header().log_reserved;
+void Tail::reserve(const Batch& batch, bool will_sync) {
+  live::Header& header = builder_.header();
   const uint64_t needed = staged_end() + log::record_size(batch.ops.size());
-  if (needed <= reserved) return;
-  const uint64_t size = round_up(needed + needed / 2, kLogStep);
-  log_.reserve(reserved, size);
-  reserved = size;
+  if (needed > header.log_reserved) {
+    const uint64_t size = round_up(needed + needed / 2, kLogStep);
+    log_.reserve(header.log_reserved, size);
+    header.log_reserved = size;
+  }
+  // The first write to a reserved block changes the file's metadata, which doubles the cost of its
+  // sync. Writing zeros ahead pays that once for many small commits.
+  if (will_sync && needed > header.log_zeroed && batch.ops.size() < kLogStep / 8) {
+    static const std::array<uint8_t, kLogStep> zeros{};
+    const uint64_t end = std::min(header.log_reserved, round_up(needed + 2 * kLogStep, kLogStep));
+    for (uint64_t at = needed; at < end; at += kLogStep) {
+      log_.write(at, Bytes(zeros).first(std::min(kLogStep, end - at)));
+    }
+    header.log_zeroed = end;
+  }
 }
 
 void Tail::stage(const Batch& batch) {

@@ -30,7 +30,7 @@ public:
   bool has_room_for(const Batch& batch) const;
 
   // If this fails, nothing has changed.
-  void reserve(const Batch& batch);
+  void reserve(const Batch& batch, bool will_sync);
   // Applies a commit, past what readers look at, and queues its record.
   void stage(const Batch& batch);
   void write(bool sync);

@@ -22,20 +22,23 @@ void check_labels(std::span<const std::string_view> labels) {
 } // namespace
 
 void Transaction::begin() {
+  if (!view_.is_loaded()) view_.refresh();
   totals_ = view_.totals();
   meta_bytes_ = view_.catalog().meta_bytes();
   encoder_.start(view_.catalog());
 }
 
-void Transaction::finish() {
+uint64_t Transaction::finish() {
   if (failure_) std::rethrow_exception(failure_);
-  if (!bulk_) {
-    if (!batch_.ops.empty()) writer_.stage(batch_);
-    return;
+  if (bulk_) {
+    if (!batch_.ops.empty()) hand_to_bulk_loader();
+    ++totals_.version;
+    writer_.commit_segments(bulk_->finish(), totals_, catalog());
+  } else if (!batch_.ops.empty()) {
+    ++totals_.version;
+    writer_.stage(batch_);
   }
-  if (!batch_.ops.empty()) hand_to_bulk_loader();
-  ++totals_.version;
-  writer_.commit_segments(bulk_->finish(), totals_, catalog());
+  return totals_.version;
 }
 
 void Transaction::clear() {

@@ -17,7 +17,8 @@ public:
 
   void begin();
   // Stages the commit or, if it is large, commits it. Does nothing if nothing changed.
-  void finish();
+  // Returns the version that includes it.
+  uint64_t finish();
   // Needed after `finish` too.
   void clear();
 

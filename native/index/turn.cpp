@@ -24,18 +24,22 @@ bool an_older_one_waits(Control& control, int64_t since) {
 
 } // namespace
 
-Role::Turn::~Turn() {
-  lock_ = {};
-  if (role_ != nullptr) role_->taken_.store(false, std::memory_order_release);
+Role::Turn Role::try_take() {
+  if (token_.load(std::memory_order_acquire) == 0) take_token();
+  const uint64_t token = token_;
+  uint64_t holder = 0;
+  if (holder_.compare_exchange_strong(holder, token)) return Turn(holder_);
+  if (holder == token || locks_.is_alive(holder)) return {};
+  return holder_.compare_exchange_strong(holder, token) ? Turn(holder_) : Turn();
 }
 
-Role::Turn Role::try_take() {
-  if (taken_.exchange(true, std::memory_order_acquire)) return {};
-  Turn turn;
-  turn.role_ = this;
-  turn.lock_ = locks_.try_lock(byte_);
-  if (!turn) return {};
-  return turn;
+void Role::take_token() {
+  const std::lock_guard lock(token_mutex_);
+  while (!alive_) {
+    const uint64_t token = ++locks_.control().last_token;
+    alive_ = locks_.hold_token(token);
+    if (alive_) token_ = token;
+  }
 }
 
 Role::Turn Role::take_in_line(std::chrono::milliseconds timeout, const Task* task,

@@ -1,4 +1,8 @@
 // A role that one thread of one handle has at a time: writing, or maintenance.
+//
+// Taking it is one compare-and-swap of the taker's token into shared memory, with no system call.
+// Only a thread that finds it taken asks the kernel whether that token's owner still lives, and it
+// takes over only from a dead one.
 #pragma once
 
 #include "index/lock_file.h"
@@ -12,20 +16,20 @@ public:
   class Turn {
   public:
     Turn() = default;
-    Turn(Turn&& other) noexcept
-        : role_(std::exchange(other.role_, nullptr)), lock_(std::move(other.lock_)) {}
+    explicit Turn(std::atomic<uint64_t>& holder) : holder_(&holder) {}
+    Turn(Turn&& other) noexcept : holder_(std::exchange(other.holder_, nullptr)) {}
     Turn& operator=(Turn&&) = delete;
-    ~Turn();
+    ~Turn() {
+      if (holder_ != nullptr) holder_->store(0, std::memory_order_release);
+    }
 
-    explicit operator bool() const { return static_cast<bool>(lock_); }
+    explicit operator bool() const { return holder_ != nullptr; }
 
   private:
-    friend Role;
-    Role* role_ = nullptr;
-    os::ByteLock lock_;
+    std::atomic<uint64_t>* holder_ = nullptr;
   };
 
-  Role(const LockFile& locks, LockByte byte) : locks_(locks), byte_(byte) {}
+  Role(const LockFile& locks, std::atomic<uint64_t>& holder) : locks_(locks), holder_(holder) {}
 
   // False if it is taken.
   Turn try_take();
@@ -33,10 +37,14 @@ public:
   Turn take_in_line(std::chrono::milliseconds timeout, const Task* task, std::string_view path);
 
 private:
+  void take_token();
+
   const LockFile& locks_;
-  LockByte byte_;
-  // A byte lock does not exclude the threads of one handle.
-  std::atomic<bool> taken_ = false;
+  std::atomic<uint64_t>& holder_;
+  // Taken at first need, so that a handle that only reads has none.
+  std::atomic<uint64_t> token_ = 0;
+  std::mutex token_mutex_;
+  os::ByteLock alive_;
 };
 
 } // namespace rockchuck::index

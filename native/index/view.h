@@ -20,6 +20,8 @@ public:
   // Forgets everything, so that it can go back to what is published.
   void reset();
 
+  // False at first, and after a refresh that failed.
+  bool is_loaded() const { return state_.generation != 0; }
   Published state() const { return state_; }
   const Manifest& manifest() const { return *manifest_; }
   const Totals& totals() const { return totals_; }

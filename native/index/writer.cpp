@@ -26,8 +26,17 @@ Writer::Session::~Session() {
   writer_.view_.reset();
 }
 
+// The look costs a fifth of a relaxed commit, so those take it once a millisecond.
+bool Writer::index_was_removed() {
+  const os::Clock::time_point now = os::Clock::now();
+  if (store_.options().relaxed && now < present_until_) return false;
+  if (store_.locks().is_removed()) return true;
+  present_until_ = now + std::chrono::milliseconds(1);
+  return false;
+}
+
 void Writer::begin() {
-  if (store_.locks().is_removed()) {
+  if (index_was_removed()) {
     fail(Code::io, "The index in " + store_.path() +
                        " was removed while it was open (ENOENT). Close it and open it again.");
   }
@@ -64,7 +73,7 @@ bool Writer::tail_is_sound() const {
 void Writer::stage(const Batch& batch) {
   if (!tail_is_sound() || !tail().has_room_for(batch)) start_new_tail();
   Tail& own = tail();
-  own.reserve(batch);
+  own.reserve(batch, !store_.options().relaxed);
   store_.control().tail_in_doubt = staged_ = true;
   own.stage(batch);
   view_.show_commits(own.commits());
@@ -119,6 +128,7 @@ void Writer::start_new_tail() {
   control.tail_in_doubt = false;
   control.synced.set(store_.identity(codec::FileKind::log, number), log::kFirstRecord);
   control.written.set(store_.identity(codec::FileKind::log, number), log::kFirstRecord);
+  view_.refresh();
 }
 
 void Writer::commit_segments(std::vector<Sealed> segments, const Totals& totals,
@@ -171,9 +181,10 @@ void Writer::install(Manifest next, std::span<NewFile> files) {
   if (tail_ && (manifest->tail() == nullptr || manifest->tail()->file != tail_->number())) {
     tail_.reset();
   }
+  // It has happened, so nothing may fail it now. Whoever goes on writing refreshes the view again.
+  published_version_ = std::max(published_version_, manifest->totals.version);
   succeeds([&] { directory.remove(kOldManifestName); });
-  view_.refresh();
-  published_version_ = view_.totals().version;
+  succeeds([&] { view_.refresh(); });
 }
 
 void Writer::announce(const Manifest& manifest) {

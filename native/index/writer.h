@@ -32,7 +32,7 @@ public:
   };
 
   explicit Writer(Store& store)
-      : store_(store), role_(store.locks(), LockByte::writer), view_(store) {}
+      : store_(store), role_(store.locks(), store.control().writer), view_(store) {}
 
   Store& store() const { return store_; }
   // Includes what is staged.
@@ -55,6 +55,7 @@ public:
 private:
   enum class Closing : uint8_t { freeze_if_able, seal };
 
+  bool index_was_removed();
   void begin();
   void finish_interrupted_swap();
   Tail& tail();
@@ -69,6 +70,7 @@ private:
   View view_;
   std::optional<Tail> tail_;
   bool staged_ = false;
+  os::Clock::time_point present_until_;
   uint64_t published_version_ = 0;
 };
 

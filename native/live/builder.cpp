@@ -13,14 +13,11 @@ using simd::kStripeDocs;
 
 namespace {
 
-constexpr uint32_t kFirstArrayDocs = 8;
+// An entry of an array of documents, or half a word of a bitmap.
+using AnyWord [[gnu::may_alias]] = uint32_t;
 
-bool ends_with(const Term& term, Doc doc) {
-  return term.tally > 0xffff && (term.tally & 0xffff) == doc;
-}
-
-void set_bit(Bitmap& bitmap, Doc doc) {
-  release(bitmap.bits[doc / 64], bitmap.bits[doc / 64] | uint64_t{1} << doc % 64);
+uint32_t choose(uint32_t mask, uint32_t if_set, uint32_t if_clear) {
+  return if_clear ^ ((if_set ^ if_clear) & mask);
 }
 
 } // namespace
@@ -86,15 +83,14 @@ void Builder::add_text(const Item& item, Doc doc) {
   uint32_t position = 0;
   item.for_each_string([&](std::string_view text) {
     const text::Tokens tokens = analyzer_.analyze(text);
-    // Hashing a batch first lets the table's cache misses overlap.
-    std::array<Probe, 32> probes;
-    for (size_t first = 0; first < tokens.size(); first += probes.size()) {
-      const size_t count = std::min(probes.size(), tokens.size() - first);
-      for (size_t i = 0; i < count; ++i) {
-        terms_.prefetch(probes[i] = {seed, tokens[first + i], item.field});
+
+    for (size_t first = 0; first < tokens.size(); first += probes_.size()) {
+      const std::span<Probe> batch(probes_.data(), std::min(probes_.size(), tokens.size() - first));
+      for (size_t i = 0; i < batch.size(); ++i) {
+        terms_.prefetch_slot(batch[i] = {seed, tokens[first + i], item.field});
       }
-      for (size_t i = 0; i < count; ++i)
-        add_position(terms_.find_or_add(probes[i]), doc, position++);
+      for (const Probe& probe : batch) terms_.prefetch_term(probe);
+      for (const Probe& probe : batch) add_position(terms_.find_or_add(probe), doc, position++);
     }
     ++position; // so that no phrase runs from one value into the next
   });
@@ -105,7 +101,7 @@ void Builder::add_keywords(const Item& item, Doc doc) {
   item.for_each_string([&](std::string_view value) {
     Term& term = term_of(make_term(term_, Space::keyword, item.field, value));
     add_doc(term, doc);
-    if (std::exchange(is_first, false)) set_column(item.field, doc, heap_.offset_of(term));
+    if (std::exchange(is_first, false)) set_column(item.field, doc, heap_.handle_of(term));
   });
 }
 
@@ -118,22 +114,22 @@ void Builder::add_key(const Item& item, Doc doc) {
   }
 }
 
-// An array is full at 1, 8, 32, 128 and kMaxArrayDocs documents.
 void Builder::make_room_for_doc(Term& term) {
   const uint32_t count = term.tally >> 16;
-  const Doc only = term.tally & 0xffff;
-  const std::span<const Doc> docs(count == 1 ? &only : &heap_.at<Doc>(term.docs), count);
+  const std::span<const Doc> docs(&heap_.at<Doc>(term.docs), count);
   if (count < kMaxArrayDocs) {
-    const Offset larger = heap_.allocate(std::max(kFirstArrayDocs, 4 * count) * sizeof(Doc));
+    term.docs_room += 2;
+    const Offset larger = heap_.allocate(sizeof(Doc) << term.docs_room);
     std::ranges::copy(docs, &heap_.at<Doc>(larger));
     return release(term.docs, larger);
   }
+  term.docs_room = 16;
   const Offset offset = heap_.allocate(sizeof(Bitmap));
   auto& bitmap = heap_.at<Bitmap>(offset);
   simd::kernels.set_bits(docs.data(), count, bitmap.bits.data(), 0);
   const uint8_t* lists = &heap_.at<uint8_t>(term.lists.offset);
   const uint8_t* at = lists;
-  for (size_t stripe = 0; stripe <= only / kStripeDocs; ++stripe) {
+  for (size_t stripe = 0; stripe <= docs.back() / kStripeDocs; ++stripe) {
     bitmap.stripes[stripe] = static_cast<uint32_t>(at - lists);
     const size_t own =
         simd::kernels.popcount(&bitmap.bits[stripe * kStripeDocs / 64], kStripeDocs / 64);
@@ -142,33 +138,41 @@ void Builder::make_room_for_doc(Term& term) {
   release(term.docs, offset | kFlag);
 }
 
+// Whether a term is already in this document, and whether it has a bitmap, are coin tosses to the
+// processor. So these two are written without branching on either.
 inline void Builder::add_doc(Term& term, Doc doc) {
-  if (ends_with(term, doc)) return;
-  const uint32_t count = term.tally >> 16;
-  constexpr uint32_t kFullAt = 1 | 8 | 32 | 128 | kMaxArrayDocs;
-  if ((count & (count - 1)) == 0 && (count & kFullAt) != 0) make_room_for_doc(term);
-  if ((term.docs & kFlag) != 0) {
-    auto& bitmap = heap_.at<Bitmap>(term.docs - kFlag);
-    if ((term.tally & 0xffff) / kStripeDocs != doc / kStripeDocs) {
-      bitmap.stripes[doc / kStripeDocs] = term.lists.size;
-    }
-    set_bit(bitmap, doc);
-  } else if (count > 0) {
-    (&heap_.at<Doc>(term.docs))[count] = doc;
+  const Doc last = term.tally & 0xffff;
+  const uint32_t count = (term.tally >> 16) + (last != doc ? 1 : 0);
+  if ((count - 1) >> term.docs_room != 0) [[unlikely]]
+    make_room_for_doc(term);
+  const uint32_t is_bitmap = -(term.docs & kFlag);
+  const Offset docs = term.docs & ~kFlag;
+  if (((last ^ doc) & is_bitmap) >= kStripeDocs) [[unlikely]] {
+    heap_.at<Bitmap>(docs).stripes[doc / kStripeDocs] = term.lists.size;
   }
-  release(term.tally, (count + 1) << 16 | doc);
+  AnyWord* words = reinterpret_cast<AnyWord*>(&heap_.at<uint8_t>(docs));
+  // For an array this reads what is at hand, as a store can wait for a cache miss but a load
+  // cannot.
+  const uint32_t bits =
+      *reinterpret_cast<AnyWord*>(&heap_.at<uint8_t>((docs + doc / 32 * 4) & is_bitmap));
+  __atomic_store_n(&words[choose(is_bitmap, doc / 32, count - 1)],
+                   choose(is_bitmap, bits | 1U << doc % 32, doc), __ATOMIC_RELAXED);
+  release(term.tally, count << 16 | doc);
 }
 
 inline void Builder::add_position(Term& term, Doc doc, uint32_t position) {
-  const bool again = ends_with(term, doc);
-  const uint32_t gap = again ? position - term.last_position - 1 : position;
+  const uint32_t again = -static_cast<uint32_t>((term.tally & 0xffff) == doc);
+  const uint32_t gap = position - ((term.last_position + 1) & again);
   term.last_position = position;
   add_doc(term, doc);
-  uint8_t* out = heap_.room(term.lists, gap < kTwoByteGap ? 1 : kMaxGapBytes);
-  if (again) out[-1] &= ~kListEnd;
+  const uint32_t before = term.lists.size;
+  uint8_t* out = heap_.room(term.lists, gap < kFiveByteGap ? 2 : kMaxGapBytes);
+  // This takes the end mark off the position before, or else changes a byte that means nothing.
+  heap_.at<uint8_t>(choose(again, term.lists.offset + before - 1, offsetof(Header, spare))) &=
+      ~kListEnd;
   const size_t size = put_gap(out, gap);
   out[size - 1] |= kListEnd;
-  release(term.lists.size, term.lists.size + static_cast<uint32_t>(size));
+  release(term.lists.size, before + static_cast<uint32_t>(size));
 }
 
 void Builder::set_column(FieldId field, Doc doc, uint64_t value) {

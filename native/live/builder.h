@@ -47,6 +47,7 @@ private:
   TermTable terms_;
   text::Analyzer analyzer_;
   bool store_text_;
+  std::array<Probe, 64> probes_;
   Buffer term_;
   Buffer kept_;
 };

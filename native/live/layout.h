@@ -26,7 +26,7 @@ inline constexpr uint32_t kFirstTerms = 512;
 inline constexpr size_t kLevels = 12;
 inline constexpr size_t kChangeBuckets = 16384;
 
-using Offset = uint32_t; // a multiple of 8; 0 is none
+using Offset = uint32_t; // a multiple of 4; 0 is none
 // Set in an offset's low bits, where one field has two meanings.
 inline constexpr Offset kFlag = 1;
 
@@ -71,13 +71,16 @@ struct Bitmap {
 
 // Followed by its text, padded with zeros to a multiple of 8, and then its skip-list links.
 struct Term {
-  uint32_t tally; // documents << 16 | the last of them. Read this first.
-  Offset docs;    // from the second document on: an array, or with kFlag a Bitmap
+  static constexpr uint32_t kNoDocs = 0xffff;
+
+  uint32_t tally; // documents << 16 | the last of them, or kNoDocs. Read this first.
+  Offset docs;    // an array, or with kFlag a Bitmap
   Run lists;      // position lists; for a label, the numbers of its changes
   uint32_t last_position;
   uint32_t size;
   FieldId field;
-  uint16_t levels;
+  uint8_t levels;
+  uint8_t docs_room; // for two to this power
 
   std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), size}; }
   const Offset* links() const {
@@ -106,34 +109,41 @@ struct Header {
   // The rest is the writer's own.
   alignas(64) Extent extent;
   uint32_t terms;
+  uint8_t spare;
   uint64_t used;
   uint64_t reserved;
   uint64_t weight;
   uint64_t log_reserved;
+  uint64_t log_zeroed;
 };
 
 // A term as it is looked up. Padding follows its text.
 struct Probe {
   Probe() = default;
+  // Up to 16 bytes take no branch: they are covered by the first eight and the last eight.
   Probe(uint64_t seed, std::string_view term_text, FieldId term_field)
-      : text(term_text), head(load_head(text)), field(term_field) {
+      : text(term_text), field(term_field) {
+    const uint64_t mask = ~uint64_t{0} >> (64 - 8 * std::min<size_t>(text.size(), 8));
+    head = load<uint64_t>(text.data()) & mask;
+    tail = load<uint64_t>(text.data() + tail_offset()) & mask;
     uint64_t mixed = mix(seed + field, head);
-    if (text.size() > 8) {
-      for (size_t at = 8; at + 8 < text.size(); at += 8) {
-        mixed = mix(mixed, load<uint64_t>(text.data() + at));
-      }
-      mixed = mix(mixed + text.size(), load<uint64_t>(text.data() + text.size() - 8));
+    for (size_t at = 8; at + 8 < text.size(); at += 8) {
+      mixed = mix(mixed, load<uint64_t>(text.data() + at));
     }
-    hash = static_cast<uint32_t>(mixed);
+    hash = static_cast<uint32_t>(mix(mixed + text.size(), tail));
   }
 
+  size_t tail_offset() const { return std::max<size_t>(text.size(), 8) - 8; }
   bool is(const Term& term) const {
-    return load<uint64_t>(term.text().data()) == head && term.size == text.size() &&
-           term.field == field && (text.size() <= 8 || term.text() == text);
+    const char* own = term.text().data();
+    return term.size == text.size() && term.field == field && load<uint64_t>(own) == head &&
+           load<uint64_t>(own + tail_offset()) == tail &&
+           (text.size() <= 16 || term.text() == text);
   }
 
   std::string_view text; // not empty
   uint64_t head;
+  uint64_t tail;
   uint32_t hash;
   FieldId field;
 };
@@ -149,6 +159,7 @@ public:
   Offset offset_of(const Term& term) const {
     return static_cast<Offset>(reinterpret_cast<const uint8_t*>(&term) - base_);
   }
+  uint64_t handle_of(const Term& term) const { return offset_of(term) / 8; }
   template <class T> std::span<T> items(const Run& run) const {
     const uint32_t size = acquire(run.size);
     return {&at<T>(acquire(run.offset)), size / sizeof(T)};

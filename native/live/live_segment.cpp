@@ -25,8 +25,14 @@ class LiveSegment::Cursor final : public segment::TermCursor {
 public:
   explicit Cursor(const LiveSegment& segment) : segment_(segment) {}
 
-  bool seek(std::string_view text) override { return settle(segment_.around(text).second); }
-  bool next() override { return settle(segment_.after(*term_)); }
+  bool seek(std::string_view text) override {
+    ahead_ = nullptr;
+    return settle(segment_.around(text).second);
+  }
+  bool next() override {
+    look_ahead();
+    return settle(segment_.after(*term_));
+  }
   bool seek_before(std::string_view text) override {
     while ((term_ = segment_.around(text).first) != nullptr && !load()) text = term_->text();
     return term_ != nullptr;
@@ -35,21 +41,39 @@ public:
 
   std::string_view text() const override { return term_->text(); }
   Postings postings() const override { return postings_; }
-  uint64_t handle() const override { return segment_.memory_.offset_of(*term_); }
+  uint64_t handle() const override { return segment_.memory_.handle_of(*term_); }
+  std::string_view text_at(uint64_t handle) override {
+    term_ = &segment_.memory_.at<Term>(static_cast<Offset>(handle * 8));
+    load();
+    return text();
+  }
 
 private:
+  // Neighbours in order lie anywhere in memory, so a long walk fetches them some steps early.
+  void look_ahead() {
+    constexpr int kSteps = 4;
+    int steps = 1;
+    if (ahead_ == nullptr) std::tie(ahead_, steps) = std::pair(term_, kSteps);
+    for (; steps > 0 && ahead_ != nullptr; --steps) {
+      __builtin_prefetch(&segment_.memory_.at<uint8_t>(acquire(ahead_->docs)));
+      __builtin_prefetch(&segment_.memory_.at<uint8_t>(acquire(ahead_->lists.offset)));
+      ahead_ = segment_.after(*ahead_);
+      __builtin_prefetch(ahead_);
+    }
+    if (ahead_ != nullptr) __builtin_prefetch(ahead_ + 1);
+  }
   bool load() {
     postings_ = segment_.postings_of(*term_);
     return postings_.count > 0;
   }
   bool settle(const Term* term) {
     for (term_ = term; term_ != nullptr && !load();) term_ = segment_.after(*term_);
-    if (term_ != nullptr) __builtin_prefetch(segment_.after(*term_));
     return term_ != nullptr;
   }
 
   const LiveSegment& segment_;
   const Term* term_ = nullptr;
+  const Term* ahead_ = nullptr;
   Postings postings_;
 };
 
@@ -143,11 +167,11 @@ void LiveSegment::find(std::string_view text, segment::Fields fields,
 }
 
 void LiveSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
-                             ArenaList<Postings>& out) const {
+                             PostingsVisitor visit) const {
   for (const Term* term = around(from).second; term != nullptr && term->text() < to;
        term = after(*term)) {
     if (!segment::has_field(fields, term->field)) continue;
-    if (const Postings postings = postings_of(*term); postings.count > 0) out.push_back(postings);
+    if (const Postings postings = postings_of(*term); postings.count > 0) visit(postings);
   }
 }
 
@@ -159,10 +183,6 @@ codec::Column LiveSegment::column(FieldId field) const {
   const std::span<const Offset> columns = memory_.items<Offset>(header().columns);
   const Offset headers = field < columns.size() ? acquire(columns[field]) : 0;
   return headers == 0 ? codec::Column() : codec::Column(source_, headers, 0);
-}
-
-std::string LiveSegment::keyword_term(uint64_t handle) const {
-  return std::string(memory_.at<Term>(static_cast<Offset>(handle)).text());
 }
 
 Bytes LiveSegment::record(Doc doc, Buffer& /*room*/) const {

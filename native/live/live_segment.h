@@ -25,10 +25,10 @@ public:
   void find(std::string_view text, segment::Fields fields,
             ArenaList<codec::Postings>& out) const override;
   void find_range(std::string_view from, std::string_view to, segment::Fields fields,
-                  ArenaList<codec::Postings>& out) const override;
+                  PostingsVisitor visit) const override;
   std::unique_ptr<segment::TermCursor> terms() const override;
   codec::Column column(FieldId field) const override;
-  std::string keyword_term(uint64_t handle) const override;
+
   Bytes record(Doc doc, Buffer& room) const override;
 
   codec::Postings labelled(std::string_view /*label*/) const override { return {}; }

@@ -1,9 +1,13 @@
 #include "live/term_table.h"
 
+#include <numeric>
+#include <vector>
+
 namespace rockchuck::live {
 namespace {
 
-// Room for a term's first positions, allocated with it.
+// Room for a term's first two documents and their positions is allocated with it.
+constexpr uint8_t kFirstDocsRoom = 1;
 constexpr uint32_t kFirstListBytes = 4;
 
 uint64_t sort_prefix(const Term& term) {
@@ -21,6 +25,8 @@ bool is_less(const Term& a, const Term& b) {
 void TermTable::resize(uint32_t slots) {
   const Offset offset = heap_.allocate(uint64_t{slots} * sizeof(Slot));
   Slot* table = &heap_.at<Slot>(offset);
+  // Reading fresh memory first would map the kernel's page of zeros, and then fault again to write.
+  std::fill_n(table, slots, Slot{});
   const uint64_t old = heap_.header().table;
   for (const Slot slot :
        std::span(&heap_.at<Slot>(static_cast<Offset>(old >> 32)), static_cast<uint32_t>(old))) {
@@ -34,12 +40,16 @@ void TermTable::resize(uint32_t slots) {
 
 Term& TermTable::add(const Probe& probe, uint64_t& slot) {
   // Each level holds a quarter of the terms of the one below.
-  const auto levels = static_cast<uint16_t>(
+  const auto levels = static_cast<uint8_t>(
       1 + std::min<size_t>(static_cast<size_t>(std::countl_zero(probe.hash)) / 2, kLevels - 1));
-  const uint64_t lists = sizeof(Term) + round_up(probe.text.size(), 8) + levels * sizeof(Offset);
+  const uint64_t docs = sizeof(Term) + round_up(probe.text.size(), 8) + levels * sizeof(Offset);
+  const uint64_t lists = docs + (sizeof(Doc) << kFirstDocsRoom);
   const uint64_t size = round_up(lists + kFirstListBytes, 8);
   const Offset offset = heap_.allocate(size);
   Term& term = heap_.at<Term>(offset);
+  term.tally = Term::kNoDocs;
+  term.docs = static_cast<Offset>(offset + docs);
+  term.docs_room = kFirstDocsRoom;
   term.lists = {static_cast<Offset>(offset + lists), 0, static_cast<uint32_t>(size - lists)};
   term.size = static_cast<uint32_t>(probe.text.size());
   term.field = probe.field;
@@ -55,10 +65,32 @@ Term& TermTable::add(const Probe& probe, uint64_t& slot) {
 }
 
 void TermTable::sort_new_terms() {
-  std::ranges::sort(new_terms_, [this](const NewTerm& a, const NewTerm& b) {
+  const auto by_term = [this](const NewTerm& a, const NewTerm& b) {
     if (a.prefix != b.prefix) return a.prefix < b.prefix;
     return is_less(heap_.at<Term>(a.term), heap_.at<Term>(b.term));
-  });
+  };
+  constexpr size_t kFewTerms = 512;
+  if (new_terms_.size() <= kFewTerms)
+    return std::sort(new_terms_.begin(), new_terms_.end(), by_term);
+
+  // A radix sort by the first eight bytes, which leaves few ties.
+  std::vector<std::array<uint32_t, 256>> places(8);
+  for (const NewTerm& term : new_terms_) {
+    for (size_t byte = 0; byte < 8; ++byte) ++places[byte][term.prefix >> 8 * byte & 0xff];
+  }
+  Array<NewTerm> sorted;
+  sorted.resize(new_terms_.size());
+  for (size_t byte = 0; byte < 8; ++byte) {
+    std::exclusive_scan(places[byte].begin(), places[byte].end(), places[byte].begin(), 0U);
+    for (const NewTerm& term : new_terms_)
+      sorted[places[byte][term.prefix >> 8 * byte & 0xff]++] = term;
+    std::swap(sorted, new_terms_);
+  }
+  for (NewTerm *first = new_terms_.begin(), *end = first; first != new_terms_.end(); first = end) {
+    while (++end != new_terms_.end() && end->prefix == first->prefix) {
+    }
+    if (end - first > 1) std::sort(first, end, by_term);
+  }
 }
 
 // The terms go in sorted, each starting from the links before the last, so a large commit costs
@@ -68,6 +100,9 @@ void TermTable::order_new_terms() {
   std::array<Offset*, kLevels> before;
   before.fill(heap_.header().first_terms.data());
   for (const NewTerm& added : new_terms_) {
+    constexpr ptrdiff_t kLookAhead = 8;
+    if (new_terms_.end() - &added > kLookAhead)
+      __builtin_prefetch(&heap_.at<Term>((&added)[kLookAhead].term) + 1);
     Term& term = heap_.at<Term>(added.term);
     const auto next_is_less = [&](const Offset* links, size_t level) {
       return links[level] != 0 && is_less(heap_.at<Term>(links[level]), term);

@@ -13,10 +13,12 @@ public:
   // Makes the first table, or a larger one.
   void resize(uint32_t slots);
 
-  void prefetch(const Probe& probe) const {
-    const uint64_t table = heap_.header().table;
-    __builtin_prefetch(&heap_.at<uint64_t>(static_cast<Offset>(table >> 32)) +
-                       (probe.hash & (static_cast<uint32_t>(table) - 1)));
+  // Calling each for a batch of terms in turn, before looking them up, lets cache misses overlap.
+  void prefetch_slot(const Probe& probe) const { __builtin_prefetch(&first_slot(probe)); }
+  void prefetch_term(const Probe& probe) const {
+    const uint8_t* term = &heap_.at<uint8_t>(first_slot(probe).term);
+    __builtin_prefetch(term);
+    __builtin_prefetch(term + sizeof(Term) + 8);
   }
   Term& find_or_add(const Probe& probe) {
     Offset term = 0;
@@ -31,6 +33,11 @@ private:
     Offset term;
   };
 
+  const Slot& first_slot(const Probe& probe) const {
+    const uint64_t table = heap_.header().table;
+    return (&heap_.at<Slot>(
+        static_cast<Offset>(table >> 32)))[probe.hash & (static_cast<uint32_t>(table) - 1)];
+  }
   Term& add(const Probe& probe, uint64_t& slot);
   void sort_new_terms();
 

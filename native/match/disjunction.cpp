@@ -100,23 +100,14 @@ private:
   std::span<const codec::Postings> terms_;
 };
 
-// So many terms that going through them for each window would cost more than one bitmap of them.
-Matcher* unite_at_once(const Context& context, Window extent,
-                       std::span<const codec::Postings> terms) {
-  const std::span<uint64_t> bits = context.nodes.array<uint64_t>(extent.end / 64);
-  std::ranges::fill(bits, 0);
-  RareTerms(context, kNothingYet, terms).mark({0, extent.end}, bits.data());
-  return open_term(context, postings_of_bits(bits, context.docs));
-}
-
 Matcher* any_rare(const Context& context, std::span<const codec::Postings> terms) {
-  constexpr size_t kManyTerms = 2048;
+
   Matcher::Outline outline = kNothingYet;
   for (const codec::Postings& term : terms) {
     outline = widen(outline, Window::covering(term.count == 1 ? term.last : 0, term.last),
                     term.count, context.docs);
   }
-  if (terms.size() > kManyTerms) return unite_at_once(context, outline.extent, terms);
+
   outline.density = static_cast<float>(outline.most) / static_cast<float>(context.docs);
   outline.dense = true;
   return context.nodes.make<RareTerms>(context, outline, terms);
@@ -139,19 +130,47 @@ Matcher* any_of(const Context& context, std::span<Matcher*> matchers) {
   return context.nodes.make<Disjunction>(context, outline, matchers);
 }
 
-Matcher* any_of(const Context& context, std::span<codec::Postings> terms) {
+Matcher* any_of(const Context& context, std::span<const codec::Postings> terms) {
   if (terms.size() == 1) return open_term(context, terms[0]);
-  ArenaList<Matcher*> parts(context.nodes);
-  size_t rare = 0;
-  for (const codec::Postings& term : terms) {
-    if (terms.size() <= kFew || term.count > codec::kBlockDocs || term.is_dense()) {
-      parts.push_back(open_term(context, term));
-    } else {
-      terms[rare++] = term;
-    }
+  TermUnion all(context);
+  for (const codec::Postings& term : terms) all.add(term);
+  return all.build();
+}
+
+void TermUnion::add(const codec::Postings& term) {
+  // Past this many, going through them for each window would cost more than one bitmap of them.
+  constexpr size_t kMostRareTerms = 4096;
+  if (term.count > codec::kBlockDocs || term.is_dense()) {
+    parts_.push_back(open_term(context_, term));
+  } else if (rare_.size() < kMostRareTerms) {
+    rare_.push_back(term);
+  } else {
+    unite(term);
   }
-  if (rare > 0) parts.push_back(any_rare(context, terms.first(rare)));
-  return any_of(context, parts.view());
+}
+
+void TermUnion::unite(const codec::Postings& term) {
+  if (bits_.empty()) {
+    bits_ = context_.nodes.array<uint64_t>(divide_up(context_.docs, 64));
+    std::ranges::fill(bits_, 0);
+  }
+  if (term.count == 1) {
+    bits_[term.last / 64] |= uint64_t{1} << term.last % 64;
+  } else {
+    RareTerms(context_, kNothingYet, {&term, 1}).mark(Window::covering(0, term.last), bits_.data());
+  }
+}
+
+Matcher* TermUnion::build() {
+  if (!bits_.empty()) {
+    for (const codec::Postings& term : rare_) unite(term);
+    parts_.push_back(open_term(context_, postings_of_bits(bits_, context_.docs)));
+  } else if (parts_.size() + rare_.size() <= kFew) {
+    for (const codec::Postings& term : rare_) parts_.push_back(open_term(context_, term));
+  } else if (!rare_.empty()) {
+    parts_.push_back(any_rare(context_, rare_.view()));
+  }
+  return any_of(context_, parts_.view());
 }
 
 } // namespace rockchuck::match

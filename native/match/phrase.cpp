@@ -116,7 +116,7 @@ void require_phrase(const Context& context, const Phrase& phrase, ConjunctionBui
     conjunction.require(terms[i] = open_term(context, phrase.terms[i]));
   }
   if (!phrase.endings.empty()) {
-    conjunction.require(any_of(context, context.nodes.copy(phrase.endings)));
+    conjunction.require(any_of(context, phrase.endings));
   }
   conjunction.check(context.nodes.make<PhraseCheck>(context, phrase, terms));
 }

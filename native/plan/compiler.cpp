@@ -78,12 +78,16 @@ private:
 
   std::span<Postings> find_range(const Node& node, segment::Fields fields) {
     ArenaList<Postings> found(context_.nodes);
-    segment_.find_range(node.text, node.to, fields, found);
+    segment_.find_range(node.text, node.to, fields,
+                        [&](const Postings& term) { found.push_back(term); });
     return found.view();
   }
 
   Matcher* term_range(const Node& node) {
-    return match::any_of(context_, find_range(node, node.fields));
+    match::TermUnion terms(context_);
+    segment_.find_range(node.text, node.to, node.fields,
+                        [&](const Postings& term) { terms.add(term); });
+    return terms.build();
   }
 
   Matcher* shared_range(const Node& node) {

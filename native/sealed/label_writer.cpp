@@ -20,8 +20,13 @@ struct Patch {
 using Patches = std::map<std::string, std::vector<Patch>, std::less<>>;
 
 void keep_last_of_each_id(std::vector<Patch>& patches) {
-  if (!std::ranges::is_sorted(patches, {}, &Patch::id)) {
-    std::ranges::stable_sort(patches, {}, &Patch::id);
+  // Relabelling leaves a few long runs in order, which are cheaper to merge than to sort.
+  const auto by_id = [](const Patch& a, const Patch& b) { return a.id < b.id; };
+  auto sorted = std::is_sorted_until(patches.begin(), patches.end(), by_id);
+  for (int runs = 0; sorted != patches.end(); ++runs) {
+    const auto end = runs < 8 ? std::is_sorted_until(sorted, patches.end(), by_id) : patches.end();
+    if (runs == 8) std::stable_sort(sorted, end, by_id);
+    std::inplace_merge(patches.begin(), std::exchange(sorted, end), end, by_id);
   }
   const auto kept = std::unique(patches.rbegin(), patches.rend(),
                                 [](const Patch& a, const Patch& b) { return a.id == b.id; });

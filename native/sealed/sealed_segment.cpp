@@ -11,10 +11,10 @@ public:
       : dictionary_(dictionary), cursor_(dictionary) {}
 
   bool seek(std::string_view text) override {
-    return cursor_.move_to(dictionary_.equal_range(text).begin);
+    return cursor_.move_to(dictionary_.lower_bound(text));
   }
   bool seek_before(std::string_view text) override {
-    return cursor_.move_to(dictionary_.equal_range(text).begin - 1);
+    return cursor_.move_to(dictionary_.lower_bound(text) - 1);
   }
   bool next() override { return cursor_.move_to(cursor_.ordinal() + 1); }
   bool previous() override { return cursor_.move_to(cursor_.ordinal() - 1); }
@@ -22,6 +22,12 @@ public:
   std::string_view text() const override { return cursor_.text(); }
   codec::Postings postings() const override { return cursor_.postings(); }
   uint64_t handle() const override { return cursor_.ordinal() + uint64_t{1}; }
+  std::string_view text_at(uint64_t handle) override {
+    if (!cursor_.move_to(static_cast<uint32_t>(handle - 1))) {
+      dictionary_.source().damaged("a keyword is missing");
+    }
+    return text();
+  }
 
 private:
   const codec::Dictionary& dictionary_;
@@ -44,21 +50,18 @@ Doc SealedSegment::read_ids() {
   return docs();
 }
 
-void SealedSegment::append(codec::Dictionary::Ordinals range, segment::Fields fields,
-                           ArenaList<codec::Postings>& out) const {
-  dictionary_.for_each(range, [&](const codec::TermBlock& block, uint32_t term) {
+void SealedSegment::find(std::string_view text, segment::Fields fields,
+                         ArenaList<codec::Postings>& out) const {
+  dictionary_.for_each_equal(text, [&](const codec::TermBlock& block, uint32_t term) {
     if (segment::has_field(fields, block.field(term))) out.push_back(block.postings(term));
   });
 }
 
-void SealedSegment::find(std::string_view text, segment::Fields fields,
-                         ArenaList<codec::Postings>& out) const {
-  append(dictionary_.equal_range(text), fields, out);
-}
-
 void SealedSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
-                               ArenaList<codec::Postings>& out) const {
-  append({dictionary_.equal_range(from).begin, dictionary_.equal_range(to).begin}, fields, out);
+                               PostingsVisitor visit) const {
+  dictionary_.for_each_between(from, to, [&](const codec::TermBlock& block, uint32_t term) {
+    if (segment::has_field(fields, block.field(term))) visit(block.postings(term));
+  });
 }
 
 std::unique_ptr<segment::TermCursor> SealedSegment::terms() const {
@@ -67,12 +70,6 @@ std::unique_ptr<segment::TermCursor> SealedSegment::terms() const {
 
 codec::Column SealedSegment::column(FieldId field) const {
   return codec::Column::sealed(source_, field < columns_.size() ? columns_[field] : 0, docs());
-}
-
-std::string SealedSegment::keyword_term(uint64_t handle) const {
-  codec::DictionaryCursor cursor(dictionary_);
-  if (!cursor.move_to(static_cast<uint32_t>(handle - 1))) source_.damaged("a keyword is missing");
-  return std::string(cursor.text());
 }
 
 void SealedSegment::verify(Task& task) const {

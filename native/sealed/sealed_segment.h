@@ -23,10 +23,10 @@ public:
   void find(std::string_view text, segment::Fields fields,
             ArenaList<codec::Postings>& out) const override;
   void find_range(std::string_view from, std::string_view to, segment::Fields fields,
-                  ArenaList<codec::Postings>& out) const override;
+                  PostingsVisitor visit) const override;
   std::unique_ptr<segment::TermCursor> terms() const override;
   codec::Column column(FieldId field) const override;
-  std::string keyword_term(uint64_t handle) const override;
+
   Bytes record(Doc doc, Buffer& room) const override { return records_.read(doc, room); }
 
   codec::Postings labelled(std::string_view label) const override {
@@ -46,8 +46,6 @@ public:
 
 private:
   Doc read_ids();
-  void append(codec::Dictionary::Ordinals range, segment::Fields fields,
-              ArenaList<codec::Postings>& out) const;
 
   os::Mapping mapping_;
   codec::Source source_;

@@ -75,10 +75,10 @@ Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
   write_terms(inputs, docs, sink, contents, columns);
   const Doc patches = write_labels(list, inputs, docs, sink, contents);
   put_varint(contents, columns.size());
-  for (FieldId field = 0; field < columns.size(); ++field) {
+  for (size_t field = 0; field < columns.size(); ++field) {
     const segment::FieldKind kind = catalog.fields()[field].kind;
     if (kind == segment::FieldKind::number || kind == segment::FieldKind::date) {
-      columns[field] = write_numbers(inputs, field, sink);
+      columns[field] = write_numbers(inputs, static_cast<FieldId>(field), sink);
     }
     put_varint(contents, columns[field]);
   }

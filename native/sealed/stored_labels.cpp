@@ -33,7 +33,7 @@ codec::Postings StoredLabels::postings_of(const codec::TermBlock& block, uint32_
 
 codec::Postings StoredLabels::labelled(std::string_view label) const {
   codec::Postings found;
-  dictionary_.for_each(dictionary_.equal_range(label), [&](const auto& block, uint32_t term) {
+  dictionary_.for_each_equal(label, [&](const auto& block, uint32_t term) {
     if (is(LabelRole::own, block.field(term))) found = postings_of(block, term);
   });
   return found;
@@ -44,7 +44,7 @@ void StoredLabels::changes_to(std::string_view label, Id begin, Id end,
   const Doc first = patches_.lower_bound(begin);
   const Doc stop = patches_.lower_bound(end, first);
   if (first == stop) return;
-  dictionary_.for_each(dictionary_.equal_range(label), [&](const auto& block, uint32_t term) {
+  dictionary_.for_each_equal(label, [&](const auto& block, uint32_t term) {
     if (is(LabelRole::own, block.field(term))) return;
     const bool attached = is(LabelRole::attached, block.field(term));
     Array<Doc> rows;

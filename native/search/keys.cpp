@@ -53,13 +53,14 @@ private:
       term_ = terms_->text();
       found = reverse_ ? term_ >= from_ : term_ < to_;
       if (!found || !deleted_->contains(doc_ = terms_->postings().last)) break;
-      if (passed++ == 0 && !edge) edge = first_dead = std::string(term_) + (reverse_ ? kNul : "");
+      if (passed++ == 0 && !edge)
+        edge = first_dead = reverse_ ? just_after(term_) : std::string(term_);
       const DeadRuns::Run* run = runs_->holding(term_);
       found = run != nullptr ? jump(*run) : step();
     }
     if (passed < kWorthRemembering) return found;
     if (reverse_) {
-      runs_->add(found ? std::string(term_) + kNul : std::string(from_), *edge);
+      runs_->add(found ? just_after(term_) : std::string(from_), *edge);
     } else {
       runs_->add(*edge, found ? term_ : to_);
     }
@@ -79,7 +80,8 @@ private:
     }
   }
 
-  static inline const std::string kNul{'\0'};
+  // The least text that sorts after a term.
+  static std::string just_after(std::string_view term) { return std::string(term) + '\0'; }
 
   plan::Workspace* work_;
   const segment::Segment* segment_;

@@ -143,7 +143,7 @@ private:
     const uint64_t handle = segment.column(*request_.collapse).at(place.doc);
     if (handle == 0) return true;
     if (!seen_handles_.insert(place.segment << 32 | handle).second) return false;
-    const auto [term, is_new] = seen_terms_.insert(segment.keyword_term(handle));
+    const auto [term, is_new] = seen_terms_.emplace(segment.terms()->text_at(handle));
     return is_new && !(request_.after && was_on_earlier_page(state_.work.nodes.copy(*term)));
   }
 

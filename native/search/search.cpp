@@ -58,25 +58,27 @@ uint64_t count(const State& state, const plan::Node& plan) {
 
 uint64_t count_distinct(const State& state, const plan::Node& plan, FieldId field) {
   uint64_t alone = 0;
-  std::vector<std::unordered_set<uint64_t>> handles(state.segments.size());
+  std::vector<labels::DocSet> handles(state.segments.size());
   state.for_each_match(plan, [&](size_t segment, std::span<const Doc> docs) {
     const codec::Column column = state.segments[segment].column(field);
-    uint64_t previous = 0;
     for (const Doc doc : docs) {
-      const uint64_t handle = column.at(doc);
+      const auto handle = static_cast<uint32_t>(column.at(doc));
       if (handle == 0) {
         ++alone;
-      } else if (handle != std::exchange(previous, handle)) {
-        handles[segment].insert(handle);
+      } else {
+        handles[segment].set(handle, true);
       }
     }
   });
   if (handles.size() == 1) return alone + handles[0].size();
-  std::unordered_set<std::string> values;
+  std::unordered_set<std::string_view> values;
+  Array<uint32_t> own;
   for (size_t segment = 0; segment < handles.size(); ++segment) {
-    for (const uint64_t handle : handles[segment]) {
-      values.insert(state.segments[segment].keyword_term(handle));
-    }
+    const auto terms = state.segments[segment].terms();
+    own.clear();
+    codec::read_postings(handles[segment].postings(), own);
+    values.reserve(values.size() + own.size());
+    for (const uint32_t handle : own) values.insert(state.work.nodes.copy(terms->text_at(handle)));
   }
   return alone + values.size();
 }

@@ -41,10 +41,13 @@ public:
   virtual codec::Postings postings() const = 0;
   // What a keyword column holds for this term. Never zero.
   virtual uint64_t handle() const = 0;
+  // Moves to the term with this handle. Fastest in their order.
+  virtual std::string_view text_at(uint64_t handle) = 0;
 };
 
 class Segment {
 public:
+  using PostingsVisitor = Callback<void(const codec::Postings&)>;
   using ChangeVisitor = Callback<void(Id id, bool attached)>;
   using LabelVisitor = Callback<void(std::string_view label, bool attached)>;
 
@@ -55,16 +58,16 @@ public:
   Doc docs() const { return ids_.size(); }
   virtual const std::string& path() const = 0;
 
-  // Both append postings, none of them empty.
+  // Neither gives empty postings.
   virtual void find(std::string_view text, Fields fields,
                     ArenaList<codec::Postings>& out) const = 0;
   virtual void find_range(std::string_view from, std::string_view to, Fields fields,
-                          ArenaList<codec::Postings>& out) const = 0;
+                          PostingsVisitor visit) const = 0;
   virtual std::unique_ptr<TermCursor> terms() const = 0;
 
   // Ordered bits for a number or a date; for a keyword, the handle of its first value's term.
   virtual codec::Column column(FieldId field) const = 0;
-  virtual std::string keyword_term(uint64_t handle) const = 0;
+
   // May decode into `room`. Followed by padding.
   virtual Bytes record(Doc doc, Buffer& room) const = 0;
 

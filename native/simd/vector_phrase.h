@@ -137,11 +137,11 @@ ROCKCHUCK_VECTOR bool has_phrase(const PhraseWord* words, size_t word_count, siz
   for (PositionWindow& starts = windows[0]; !starts.overflowed(); starts.advance()) {
     auto alive = U16(starts.positions() != 0);
     bool exhausted = starts.ended();
-    for (uint16_t w = 1; w < word_count; ++w) {
+    for (size_t w = 1; w < word_count; ++w) {
       U16 found{};
       for (PositionWindow& window = windows[w];; window.advance()) {
         if (window.overflowed()) return scalar::has_phrase(words, word_count, index);
-        found |= occurs_in(starts.positions() + w, window.positions());
+        found |= occurs_in(starts.positions() + static_cast<uint16_t>(w), window.positions());
         if (w + 1U == word_count && any(alive & found)) return true;
         if (window.last() >= starts.last() + w) break;
         exhausted |= window.ended();

@@ -73,13 +73,13 @@ void WriteQueue::commit_group(Job first, std::vector<Outcome>& outcomes) {
         run_write(job->op, writing->transaction(), request, outcome.notice.reply);
       } catch (...) {
         outcome = {Notice::of(job->ticket, Failure::current()), 0};
-        writing->abort();
       }
       if (outcome.notice.event == Event::done) outcome.version = writing->commit();
       if (os::Clock::now() > end) break;
       job = take(flushes && outcomes.size() < last_group_size_);
       if (!job) break;
       outcomes.push_back({{job->ticket, Event::done, {}}, kNever});
+      writing->begin_next();
     }
     writing->publish();
   } catch (...) {
