@@ -174,6 +174,8 @@ void Maintenance::stop() {
 
 void Maintenance::close() {
   stop();
+  // What is left undone, another handle does later.
+  writer_.limit_waiting(1s);
   succeeds([&] {
     if (has_written_) sync_tail();
   });

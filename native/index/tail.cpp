@@ -88,7 +88,7 @@ void Tail::sync() {
   try {
     log_.sync();
   } catch (const Error&) {
-    control_.failed_log = number();
+    control_.note_failed_sync(number());
     throw;
   }
   if (control_.failed_log != number()) control_.synced.raise(log_identity_, end());

@@ -60,20 +60,15 @@ segment::Catalog Transaction::catalog() const {
 }
 
 void Transaction::hand_to_bulk_loader() {
-  try {
-    if (!bulk_) bulk_.emplace(view_.store(), view_.totals().next_id);
-    batch_ = {bulk_->add(std::move(batch_), catalog()).ops};
-    batch_.ops.clear();
-  } catch (...) {
-    failure_ = std::current_exception();
-    throw;
-  }
+  if (!bulk_) bulk_.emplace(view_.store(), view_.totals().next_id);
+  batch_ = {bulk_->add(std::move(batch_), catalog()).ops};
+  batch_.ops.clear();
 }
 
 // One operation that is heavier than a live segment makes a batch of its own.
 void Transaction::make_room(uint64_t weight, Doc docs) {
   constexpr uint64_t kFraming = 16;
-  if (failure_) std::rethrow_exception(failure_);
+  ++effects_;
   if (batch_.weight() + weight + kFraming <= kMaxWeight && batch_.docs + docs <= live::kMaxDocs) {
     return;
   }

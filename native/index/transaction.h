@@ -1,7 +1,7 @@
 // Gathers writes into one commit. It resolves keys and queries into ids, and leaves out whatever
 // would change nothing. It is used within a Writer::Session, and reused from commit to commit.
 //
-// A write that is refused leaves no trace. After any other failure the transaction cannot commit.
+// A write that is refused leaves no trace.
 #pragma once
 
 #include "index/bulk_loader.h"
@@ -24,6 +24,18 @@ public:
 
   // The state as the transaction found it.
   View& view() { return view_; }
+
+  // Runs writes as one. If they fail after some have taken effect, the transaction cannot commit.
+  template <class Writes> void attempt(Writes writes) {
+    if (failure_) std::rethrow_exception(failure_);
+    const uint64_t before = effects_;
+    try {
+      writes();
+    } catch (...) {
+      if (effects_ != before) failure_ = std::current_exception();
+      throw;
+    }
+  }
 
   Id add(const Entry& entry, bool if_absent);
   bool remove(Id id);
@@ -52,6 +64,7 @@ private:
   Totals totals_;
   Batch batch_;
   std::optional<BulkLoader> bulk_;
+  uint64_t effects_ = 0;
   std::exception_ptr failure_;
 
   RecordEncoder encoder_;

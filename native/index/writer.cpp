@@ -15,8 +15,8 @@ constexpr size_t kLabelMemory = size_t{48} << 20;
 } // namespace
 
 Writer::Session::Session(Writer& writer, const Task* task)
-    : writer_(writer), turn_(writer.role_.take_in_line(writer.store_.options().lock_timeout, task,
-                                                       writer.store_.path())) {
+    : writer_(writer),
+      turn_(writer.role_.take_in_line(writer.timeout_, task, writer.store_.path())) {
   writer.begin();
 }
 

@@ -32,9 +32,11 @@ public:
   };
 
   explicit Writer(Store& store)
-      : store_(store), role_(store.locks(), store.control().writer), view_(store) {}
+      : store_(store), role_(store.locks(), store.control().writer), view_(store),
+        timeout_(store.options().lock_timeout) {}
 
-  Store& store() const { return store_; }
+  // From now on no session waits longer than this. No other thread may be using the writer.
+  void limit_waiting(std::chrono::milliseconds most) { timeout_ = std::min(timeout_, most); }
   // Includes what is staged.
   View& view() { return view_; }
   // The newest version that this handle has published or found published.
@@ -68,6 +70,7 @@ private:
   Store& store_;
   Role role_;
   View view_;
+  std::chrono::milliseconds timeout_;
   std::optional<Tail> tail_;
   bool staged_ = false;
   os::Clock::time_point present_until_;

@@ -7,7 +7,7 @@ void Worker::run_within(Clock::duration delay) {
   {
     const std::lock_guard lock(mutex_);
     if (stopped_ || (requested_ && due_ <= due)) return;
-    if (!thread_.joinable()) thread_ = std::thread([this] { loop(); });
+    if (!thread_) thread_.emplace([this] { loop(); });
     due_ = due;
     requested_ = true;
   }
@@ -20,7 +20,7 @@ void Worker::stop() {
     stopped_ = true;
   }
   changed_.notify_one();
-  if (thread_.joinable()) thread_.join();
+  thread_.reset();
 }
 
 void Worker::loop() {

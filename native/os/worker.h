@@ -9,6 +9,8 @@
 #include <optional>
 #include <thread>
 
+#include "os/thread.h"
+
 namespace rockchuck::os {
 
 using Clock = std::chrono::steady_clock;
@@ -35,7 +37,7 @@ private:
   Clock::time_point due_;
   std::atomic<bool> requested_ = false;
   bool stopped_ = false;
-  std::thread thread_;
+  std::optional<Thread> thread_;
 };
 
 } // namespace rockchuck::os

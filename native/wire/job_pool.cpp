@@ -9,7 +9,7 @@ JobPool::~JobPool() {
     for (auto& [ticket, task] : tasks_) task.cancel();
   }
   changed_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
 }
 
 void JobPool::submit(uint64_t ticket, Work work) {

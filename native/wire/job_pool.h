@@ -40,7 +40,7 @@ private:
   std::deque<Job> waiting_;
   std::map<uint64_t, Task> tasks_; // by ticket, until answered
   std::atomic<bool> closing_ = false;
-  std::vector<std::thread> threads_;
+  std::deque<os::Thread> threads_;
 };
 
 } // namespace rockchuck::wire

@@ -47,9 +47,7 @@ const plan::Node& read_target(index::View& view, Request& request) {
   return read_query(view, request, {.refuse_unknown_fields = view.totals().documents > 0});
 }
 
-} // namespace
-
-void run_write(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
+void dispatch(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
   index::View& view = transaction.view();
   Arena& arena = view.work().nodes;
   const Arena::Scope scope(arena);
@@ -74,6 +72,12 @@ void run_write(Op op, index::Transaction& transaction, Request& request, Reply& 
   }
   default: fail_malformed();
   }
+}
+
+} // namespace
+
+void run_write(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
+  transaction.attempt([&] { dispatch(op, transaction, request, reply); });
 }
 
 } // namespace rockchuck::wire
