@@ -32,6 +32,10 @@ public:
     return window.empty() ? window : lead_.narrow(window, order);
   }
 
+  Window shorten(Window window, Order order, Doc candidates) override {
+    return lead_.shorten(window, order, candidates);
+  }
+
   size_t collect(Window window, Doc* out) override {
     if (!by_bits_) return thin(out, lead_.collect(window, out), 1);
     const Arena::Scope scope(scratch_);

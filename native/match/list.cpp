@@ -36,6 +36,20 @@ public:
     return window;
   }
 
+  Window shorten(Window window, Order order, Doc candidates) override {
+    if (candidates >= outline_.most) return window;
+    const uint32_t blocks = divide_up(candidates, codec::kBlockDocs);
+    if (order == Order::oldest) {
+      const uint32_t last = find(window.begin) + blocks - 1;
+      if (last < list_.blocks()) window.end = std::min(window.end, (list_.last_of(last) | 63U) + 1);
+    } else if (const uint32_t first = std::min(find(window.end - 1), list_.blocks() - 1);
+               first >= blocks) {
+      const Doc begin = round_up(list_.last_of(first - blocks) + 1, 64);
+      window.begin = std::clamp(begin, window.begin, window.end - 64);
+    }
+    return window;
+  }
+
   size_t collect(Window window, Doc* out) override {
     Doc* end = out;
     for_each_run(window,

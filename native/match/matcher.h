@@ -60,6 +60,8 @@ public:
 
   // Drops some of the documents that do not match from the end at which a walk in `order` starts.
   virtual Window narrow(Window window, Order order);
+  // Keeps that end of a narrowed window, up to where about `candidates` documents would be tried.
+  virtual Window shorten(Window window, Order /*order*/, Doc /*candidates*/) { return window; }
   // `out` has room for the whole window and padding. Returns how many. Of this and `mark`, each is
   // by default made from the other.
   virtual size_t collect(Window window, Doc* out);
