@@ -13,7 +13,7 @@ const STEPS = SOAK ? 1500 : 400;
 const KILLS_PER_STORY = 500;
 const CREW = 4;
 const ROLES = ['writer', 'writer', 'writer', 'reader', 'reader', 'merger', 'merger', 'opener'];
-const LONGEST_GAP_MS = 8;
+const LONGEST_LIFE_MS = { 'first opener': 5, threads: 150, other: 15 };
 /** Each such child is process 1, so their process and thread ids are all alike. */
 const OWN_PID_NAMESPACE = ['unshare', '--map-root-user', '--pid', '--fork', '--kill-child'];
 
@@ -44,21 +44,17 @@ class Campaign {
     return { actor, role };
   }
 
-  /** `next` runs at once after each signal. */
-  async killInTurn(crew, next) {
-    const killings = async () => {
-      for (const { actor, role } of crew) {
-        await sleep(this.below(role === 'threads' ? 200 : LONGEST_GAP_MS));
-        actor.signal('SIGKILL');
-        next?.();
-      }
-    };
-    const lives = crew.map(async ({ actor, role }) => {
-      const killed = await wasKilled(actor.run(role.replace('first ', '')));
-      if (killed) this.kills[role] = (this.kills[role] ?? 0) + 1;
-      await actor.kill();
+  /** Sets it to work and kills it a moment after it has begun. `next` runs at once after that. */
+  async sacrifice({ actor, role }, next) {
+    const span = this.below(LONGEST_LIFE_MS[role] ?? LONGEST_LIFE_MS.other);
+    const killing = actor.nextWord().then(async () => {
+      await sleep(span);
+      actor.signal('SIGKILL');
+      next?.();
     });
-    await Promise.all([killings(), ...lives]);
+    const [killed] = await Promise.all([wasKilled(actor.run(role.replace('first ', ''))), killing]);
+    if (killed) this.kills[role] = (this.kills[role] ?? 0) + 1;
+    await actor.kill();
   }
 
   /** With a survivor, it takes over from the dead. Without, the next opener recovers. */
@@ -73,7 +69,8 @@ class Campaign {
     };
     try {
       const crew = await Promise.all(roles.map((role) => this.recruit(ledger, role)));
-      await this.killInTurn(crew, survivor && (() => timeWrite('an open handle')));
+      const takeOver = survivor && (() => timeWrite('an open handle'));
+      await Promise.all(crew.map((member) => this.sacrifice(member, takeOver)));
       if (!survivor) {
         await this.killFirstOpeners(ledger);
         timeWrite('a first opener');
@@ -87,7 +84,7 @@ class Campaign {
 
   async killFirstOpeners(ledger) {
     for (let left = this.below(3); left > 0; left--) {
-      await this.killInTurn([await this.recruit(ledger, 'first opener')]);
+      await this.sacrifice(await this.recruit(ledger, 'first opener'));
     }
   }
 

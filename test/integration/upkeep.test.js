@@ -72,9 +72,11 @@ seeded('upkeep', () => {
       t.skip(place.includes('killed') && !CAN_INJECT);
       const dir = scratchDirectory();
       const [index, idle] = [open(dir, INDEX_OPTIONS), open(dir)];
-      index.addAll(randomEntries(SEED, 200));
+      // A merge copies large runs of compressed text, with their tables of common strings.
+      index.addAll(randomEntries(SEED, place === 'a merged segment' ? 20_000 : 200));
       index.add({ key: 'kept', fields: { thread: replaced } });
-      const id = index.add({ key, fields: { body: word, thread }, labels: [label] });
+      const body = `${word} `.repeat(2000);
+      const id = index.add({ key, fields: { body, thread }, labels: [label] });
       if (place !== 'the log') await index.compact();
       index.addAll(randomEntries(SEED + 1, 200));
       if (place === 'a merged segment') await index.compact();
@@ -82,7 +84,7 @@ seeded('upkeep', () => {
       expect(idle.search(word)).toEqual([id]);
       // Or the search below would prove nothing. A dictionary may keep a first letter elsewhere.
       const traces = () =>
-        secrets.filter((secret) => filesHolding(dir, secret.slice(1)).length > 0);
+        secrets.filter((secret) => filesHolding(dir, secret.slice(1, 7)).length > 0);
       expect(traces()).toEqual(secrets);
 
       index.delete(id);

@@ -29,10 +29,11 @@ export class Actor {
   #replies = [];
   #ledger;
   #failure;
+  #onWord;
 
   constructor({ tasks = 'tasks.js', wrapper = [], env } = {}) {
     const [command, ...args] = [...wrapper, process.execPath, CHILD, tasks];
-    this.#child = spawn(command, args, { env: { ...process.env, ...env } });
+    this.#child = spawn(command, args, { env: { PATH: process.env.PATH, ...env } });
     this.#child.stdin.on('error', () => {}); // A death is reported by `run`.
     let stderr = '';
     this.#child.stderr.on('data', (chunk) => {
@@ -55,9 +56,10 @@ export class Actor {
   #hear(line) {
     try {
       const message = JSON.parse(line);
+      this.#onWord?.();
       if (message.committed) this.#ledger.acknowledge(message.committed);
       else if (message.saw) this.#ledger.witness(message.saw);
-      else this.#replies.shift()(message);
+      else if (!message.isOpening) this.#replies.shift()(message);
     } catch (error) {
       this.#failure ??= error;
     }
@@ -78,6 +80,13 @@ export class Actor {
   join(ledger, options) {
     this.#ledger = ledger;
     return this.run('join', ledger.dir, ledger.story.file, { durability: 'relaxed', ...options });
+  }
+
+  /** Resolves when it next says anything, which shows that it has had its turn at a processor. */
+  nextWord() {
+    return new Promise((resolve) => {
+      this.#onWord = resolve;
+    });
   }
 
   signal(name) {

@@ -59,9 +59,9 @@ export const LIMITS = {
     farPast: 100_000,
     run: (index, n) => index.count(nested(n)),
   },
-  'built levels': {
-    at: 120,
-    past: 131,
+  'built half-levels': {
+    at: 256, // Only every second one needs parentheses.
+    past: 262,
     farPast: 100_000,
     run: (index, n) => index.count(built(n)),
   },

@@ -99,6 +99,7 @@ export async function merger() {
 }
 
 export function opener() {
+  say({ isOpening: true });
   do {
     close();
     open();
