@@ -20,8 +20,8 @@ std::vector<SegmentSize> sizes_of(View& view, uint64_t first_new_file) {
     const size_t i = sizes.size();
     const segment::Segment& segment = view.segments()[i];
     sizes.push_back({entry.is_sealed(), entry.bytes, segment.docs(),
-                     entry.file < first_new_file ? view.segments().deleted(i).size() : 0,
-                     segment.changes()});
+                     view.segments().deleted(i).size(), segment.changes(),
+                     entry.file >= first_new_file});
   }
   return sizes;
 }

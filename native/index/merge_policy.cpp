@@ -70,18 +70,21 @@ std::optional<MergeRange> choose_merge(std::span<const SegmentSize> segments, Me
     for (size_t i = 0; i < segments.size(); ++i) {
       const SegmentSize& segment = segments[i];
       const bool is_quick = goal != MergeGoal::closing || surviving_bytes(segment) <= kQuickBytes;
-      if (segment.is_sealed && segment.deleted > 0 && is_quick && is_wasteful(segment)) {
+      if (segment.is_sealed && !segment.is_fresh && is_quick && is_wasteful(segment)) {
         return MergeRange{i, i + 1};
       }
     }
     return std::nullopt;
   };
-  if (auto dead = rewrite_if([](const auto& segment) { return segment.deleted == segment.docs; })) {
-    return dead;
-  }
+  const auto is_dead = [](const SegmentSize& segment) {
+    return segment.deleted > 0 && segment.deleted == segment.docs;
+  };
+  if (auto dead = rewrite_if(is_dead)) return dead;
   if (auto run = longest_run(segments, goal)) return run;
-  return rewrite_if([&](const auto& segment) {
-    return goal == MergeGoal::compact || segment.deleted >= segment.docs / kWasteOneIn;
+  return rewrite_if([&](const SegmentSize& segment) {
+    // Patches can outlive their documents, and name those documents' labels.
+    if (goal == MergeGoal::compact) return segment.deleted > 0 || segment.patches > 0;
+    return segment.deleted > 0 && segment.deleted >= segment.docs / kWasteOneIn;
   });
 }
 

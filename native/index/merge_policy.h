@@ -14,6 +14,8 @@ struct SegmentSize {
   Doc docs;
   Doc deleted;
   Doc patches;
+  // Made by the compaction that is under way, which does not chase later deletions.
+  bool is_fresh = false;
 };
 
 enum class MergeGoal : uint8_t {

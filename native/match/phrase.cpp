@@ -1,7 +1,6 @@
 #include "match/phrase.h"
 
 #include "base/position_list.h"
-#include "match/disjunction.h"
 #include "match/sequence_finder.h"
 #include "match/term.h"
 #include "simd/kernels.h"
@@ -9,6 +8,7 @@
 namespace rockchuck::match {
 namespace {
 
+using simd::kernels;
 using simd::PhraseWord;
 
 // Looks for a long phrase in one document's merged positions. `terms` hold the lists of its
@@ -47,22 +47,25 @@ public:
   }
 
   size_t filter(Doc* docs, size_t count) override {
-    if (phrase_.endings.empty()) return keep(docs, count, nullptr);
-    const Arena::Scope scope(context_.scratch);
-    Doc* misses = context_.scratch.buffer<Doc>(count);
-    Doc* found = context_.scratch.buffer<Doc>(count);
-    std::copy_n(docs, count, misses);
-    size_t missed = count;
-    for (const codec::Postings& postings : phrase_.endings) {
-      if (missed == 0) break;
-      if (postings.last < misses[0]) continue;
-      const Arena::Scope ending_scope(context_.scratch);
+    if (phrase_.endings == nullptr) return keep(docs, count, nullptr);
+    Arena& scratch = context_.scratch;
+    const Arena::Scope scope(scratch);
+    const Window window = Window::covering(docs[0], docs[count - 1]);
+    auto* unmatched = scratch.buffer<uint64_t>(window.words());
+    std::fill_n(unmatched, window.words(), 0);
+    kernels.set_bits(docs, count, unmatched, window.begin);
+    Doc* found = scratch.buffer<Doc>(window.size());
+    phrase_.endings->for_each([&](const codec::Postings& postings) {
+      if (postings.last < window.begin) return;
+      const Arena::Scope ending_scope(scratch);
       TermMatcher* ending = open_term(context_, postings);
-      std::copy_n(misses, missed, found);
-      const size_t kept = keep(found, ending->filter(found, missed), ending);
-      missed = remove_subset(misses, missed, {found, kept});
-    }
-    return remove_subset(docs, count, {misses, missed});
+      const size_t tried =
+          kernels.keep_by_bit(found, ending->collect(window, found), unmatched, window.begin, true);
+      for (const Doc doc : std::span(found, keep(found, tried, ending))) {
+        unmatched[(doc - window.begin) / 64] &= ~(uint64_t{1} << doc % 64);
+      }
+    });
+    return kernels.keep_by_bit(docs, count, unmatched, window.begin, false);
   }
 
 private:
@@ -99,7 +102,7 @@ private:
     std::array<PhraseWord, simd::kMaxShortPhrase> words;
     for (const uint32_t term : phrase_.tokens) words[size++] = terms[term];
     if (ending != nullptr) words[size++] = last;
-    return simd::kernels.keep_phrases(docs.data(), docs.size(), words.data(), size);
+    return kernels.keep_phrases(docs.data(), docs.size(), words.data(), size);
   }
 
   Context context_; // opens endings in the scratch arena
@@ -115,9 +118,7 @@ void require_phrase(const Context& context, const Phrase& phrase, ConjunctionBui
   for (size_t i = 0; i < terms.size(); ++i) {
     conjunction.require(terms[i] = open_term(context, phrase.terms[i]));
   }
-  if (!phrase.endings.empty()) {
-    conjunction.require(any_of(context, phrase.endings));
-  }
+  if (phrase.endings != nullptr) conjunction.require(phrase.endings->any);
   conjunction.check(context.nodes.make<PhraseCheck>(context, phrase, terms));
 }
 

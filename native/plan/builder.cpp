@@ -48,12 +48,6 @@ const Node* Builder::term(std::string_view text, Fields fields) {
   return make({.kind = Kind::term, .fields = fields, .text = work_.nodes.copy(text)});
 }
 
-std::string_view Builder::end_of_prefix(std::string_view prefix) {
-  const std::span<char> end = work_.nodes.array<char>(prefix.size() + 1);
-  *std::ranges::copy(prefix, end.begin()).out = segment::kAfterText;
-  return {end.data(), end.size()};
-}
-
 const Node* Builder::prefix(std::string_view text, Fields fields) {
   const auto reuse = [&](Node* node) {
     const bool same =
@@ -65,7 +59,9 @@ const Node* Builder::prefix(std::string_view text, Fields fields) {
   for (auto [at, end] = later_prefixes_.equal_range(text); at != end; ++at) {
     if (reuse(at->second)) return at->second;
   }
-  const std::string_view to = end_of_prefix(text);
+  const std::span<char> end = work_.nodes.array<char>(text.size() + 1);
+  *std::ranges::copy(text, end.begin()).out = segment::kAfterText;
+  const std::string_view to(end.data(), end.size());
   Node* node = make(
       {.kind = Kind::term_range, .fields = fields, .text = to.substr(0, text.size()), .to = to});
   if (first_prefix_ == nullptr) return first_prefix_ = node;
@@ -91,10 +87,7 @@ const Node* Builder::phrase(const text::Tokens& tokens, Fields fields, bool is_p
                      .fields = fields,
                      .tokens = distinct.first(count),
                      .sequence = sequence});
-  if (is_prefix) {
-    node->to = end_of_prefix(tokens[size]);
-    node->text = node->to.substr(0, node->to.size() - 1);
-  }
+  if (is_prefix) node->ending = prefix(tokens[size], fields);
   return node;
 }
 

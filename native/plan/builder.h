@@ -55,7 +55,6 @@ private:
   const Node* term(std::string_view text, segment::Fields fields);
   const Node* prefix(std::string_view text, segment::Fields fields);
   const Node* phrase(const text::Tokens& tokens, segment::Fields fields, bool is_prefix);
-  std::string_view end_of_prefix(std::string_view prefix);
 
   Workspace& work_;
   // Equal prefixes are one node, for each may stand for a great many terms.

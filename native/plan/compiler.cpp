@@ -13,6 +13,21 @@ using match::ConjunctionBuilder;
 using match::Matcher;
 using Kind = Node::Kind;
 
+class EndingsInField final : public match::Endings {
+public:
+  EndingsInField(const segment::Segment& segment, const Node& range, FieldId field)
+      : segment_(segment), range_(range), field_(field) {}
+
+  void for_each(Callback<void(const Postings&)> visit) const override {
+    segment_.find_range(range_.text, range_.to, {&field_, 1}, visit);
+  }
+
+private:
+  const segment::Segment& segment_;
+  const Node& range_;
+  FieldId field_;
+};
+
 class Compiler {
 public:
   Compiler(labels::SegmentList& segments, size_t position, Workspace& work)
@@ -76,13 +91,6 @@ private:
     return found.view();
   }
 
-  std::span<Postings> find_range(const Node& node, segment::Fields fields) {
-    ArenaList<Postings> found(context_.nodes);
-    segment_.find_range(node.text, node.to, fields,
-                        [&](const Postings& term) { found.push_back(term); });
-    return found.view();
-  }
-
   Matcher* term_range(const Node& node) {
     match::TermUnion terms(context_);
     segment_.find_range(node.text, node.to, node.fields,
@@ -106,6 +114,7 @@ private:
       found[i] = find(node.tokens[i], node.fields);
       if (found[i].empty()) return {};
     }
+    Matcher* any_ending = node.ending != nullptr ? compile(*node.ending) : nullptr;
     ArenaList<match::Phrase> phrases(context_.nodes);
     for (const Postings& first : found[0]) {
       const std::span<Postings> terms = context_.nodes.array<Postings>(found.size());
@@ -116,9 +125,12 @@ private:
         terms[count] = *own;
       }
       if (count < found.size()) continue;
-      match::Phrase phrase{terms, node.sequence, {}};
-      if (!node.to.empty()) phrase.endings = find_range(node, {&first.field, 1});
-      if (node.to.empty() || !phrase.endings.empty()) phrases.push_back(phrase);
+      EndingsInField* endings = nullptr;
+      if (node.ending != nullptr) {
+        endings = context_.nodes.make<EndingsInField>(segment_, *node.ending, first.field);
+        endings->any = any_ending;
+      }
+      phrases.push_back({terms, node.sequence, endings});
     }
     return phrases.view();
   }

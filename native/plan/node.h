@@ -15,7 +15,7 @@ struct Node {
     negation,
     term,       // `text` in any of `fields`
     term_range, // any term from `text` up to `to`, in any of `fields`
-    phrase,     // `sequence` of `tokens`, then any of the term range if `to` is not empty
+    phrase,     // `sequence` of `tokens`, and then any term of `ending`
     label,      // `text`
     range       // of the column of `fields[0]`
   };
@@ -29,6 +29,7 @@ struct Node {
   std::string_view to{};
   std::span<const std::string_view> tokens{}; // distinct
   std::span<const uint32_t> sequence{};
+  const Node* ending = nullptr; // a term range
   uint64_t least = 0;
   uint64_t greatest = 0;
 };

@@ -36,7 +36,8 @@ void Highlighter::add(const plan::Node& node, bool negated) {
   } else {
     const std::span<uint32_t> sequence = work_.nodes.copy(node.sequence);
     for (uint32_t& token : sequence) token = number_of(node.tokens[token]);
-    phrases_.push_back({{sequence, work_.nodes}, node.text, clauses_++});
+    phrases_.push_back(
+        {{sequence, work_.nodes}, node.ending != nullptr ? node.ending->text : "", clauses_++});
   }
 }
 

@@ -23,7 +23,7 @@ uint64_t settle(Segments& segments, MergeGoal goal) {
   for (size_t steps_left = 2 * segments.size(); const auto range = choose_merge(segments, goal);) {
     REQUIRE(steps_left-- > 0);
     REQUIRE((range->begin < range->end && range->end <= segments.size()));
-    SegmentSize merged{true, 0, 0, 0, 0};
+    SegmentSize merged{true, 0, 0, 0, 0, goal == MergeGoal::compact};
     for (const SegmentSize& input : std::span(segments).subspan(range->begin, range->size())) {
       REQUIRE(input.is_sealed);
       merged.bytes +=
