@@ -53,7 +53,8 @@ describe('words in clusters, among many rare ones', () => {
     const index = open(scratchDirectory());
     const entries = documents.map((words) => ({ fields: { body: words.join(' ') } }));
     index.addAll(entries.slice(0, 125_000));
-    index.addAll(entries.slice(125_000));
+    for (let at = 125_000; at < entries.length; at += 5000)
+      index.addAll(entries.slice(at, at + 5000));
     expectRightAnswers(index, () => true);
 
     const isAlive = (id) => id % 13 !== 0 && (id < 60_000 || id > 70_000);

@@ -5,58 +5,92 @@
 namespace rockchuck::index {
 namespace {
 
-// Each takes some 30 MB.
-constexpr size_t kMostRunning = 3;
-
-Sealed build(const Store& store, const Batch& batch, Id first_id, const segment::Catalog& catalog,
-             const Destination& destination, const Task& loading) {
-  // Enough for text that is all distinct tokens. Only what is touched takes memory.
-  constexpr uint64_t kBytesPerWeight = 48;
-  const uint64_t capacity =
-      std::min<uint64_t>(UINT32_MAX, (uint64_t{32} << 20) + kBytesPerWeight * batch.weight());
-  const auto memory = std::make_shared<const os::Mapping>(capacity);
-  const uint64_t sequence = destination.identity.number;
-  live::Builder builder(memory->bytes(), nullptr, store.rules());
-  builder.format(
-      store.identity(codec::FileKind::live, sequence),
-      static_cast<uint32_t>(live::kFirstTerms + std::min(batch.weight(), kMaxWeight) / 64));
-  builder.apply({batch.ops.view(), store.path()});
-  loading.check();
-
-  const auto segment =
-      std::make_shared<live::LiveSegment>(memory, store.path(), first_id, sequence);
-  segment->advance(1);
-  labels::SegmentList list(labels::SegmentList::Coverage::partial);
-  list.assign({segment});
-  Task writing;
-  return merge_segments(list, 0, 1, catalog, destination, writing);
-}
+// Each takes some 25 MB.
+constexpr size_t kMostJobs = 3;
+// About what a full segment of prose has.
+constexpr uint32_t kExpectedTerms = 100'000;
 
 } // namespace
 
-Batch BulkLoader::add(Batch batch, segment::Catalog catalog) {
-  Batch spent = running_.size() == kMostRunning ? wait_for_oldest() : Batch();
-  const Id first_id = std::exchange(next_id_, next_id_ + batch.docs);
-  running_.push_back(std::async(
-      std::launch::async, [this, first_id, batch = std::move(batch), catalog = std::move(catalog),
-                           destination = new_segment_file(store_)]() mutable {
-        Sealed sealed = build(store_, batch, first_id, catalog, destination, task_);
-        return Built{std::move(sealed), std::move(batch)};
-      }));
-  return spent;
+BulkLoader::~BulkLoader() {
+  for (Job& job : jobs_) job.task.cancel();
+  if (!jobs_.empty()) complete_segment({});
 }
 
-Batch BulkLoader::wait_for_oldest() {
-  std::future<Built> oldest = std::move(running_.front());
-  running_.pop_front();
-  Built built = oldest.get();
-  done_.push_back(std::move(built.sealed));
-  return std::move(built.batch);
+void BulkLoader::add(Batch batch, CatalogSource catalog) {
+  if (jobs_.empty() || weight_ + batch.weight() > kMaxWeight ||
+      docs_ + batch.docs > live::kMaxDocs) {
+    if (!jobs_.empty()) complete_segment(catalog());
+    if (jobs_.size() == kMostJobs) wait_for_oldest();
+    start_segment(batch.weight());
+  }
+  weight_ += batch.weight();
+  docs_ += batch.docs;
+  next_id_ += batch.docs;
+  Job& job = jobs_.back();
+  const std::lock_guard lock(job.mutex);
+  job.batches.push_back(std::move(batch));
+  job.changed.notify_one();
 }
 
-std::vector<Sealed> BulkLoader::finish() {
-  while (!running_.empty()) wait_for_oldest();
+std::vector<Sealed> BulkLoader::finish(CatalogSource catalog) {
+  if (!jobs_.empty()) complete_segment(catalog());
+  while (!jobs_.empty()) wait_for_oldest();
   return std::move(done_);
+}
+
+// A segment is heavier than usual only if its first batch is.
+void BulkLoader::start_segment(uint64_t weight) {
+  const uint64_t capacity =
+      std::min<uint64_t>(UINT32_MAX, SpareMemory::kSize * divide_up(weight, kMaxWeight));
+  weight_ = docs_ = 0;
+  Job& job = jobs_.emplace_back();
+  job.result = std::async(std::launch::async, &BulkLoader::build, this, std::ref(job), next_id_,
+                          capacity, new_segment_file(store_));
+}
+
+void BulkLoader::complete_segment(segment::Catalog catalog) {
+  Job& job = jobs_.back();
+  const std::lock_guard lock(job.mutex);
+  if (!std::exchange(job.is_complete, true)) job.catalog = std::move(catalog);
+  job.changed.notify_one();
+}
+
+void BulkLoader::wait_for_oldest() {
+  done_.push_back(jobs_.front().result.get());
+  jobs_.pop_front();
+}
+
+std::optional<Batch> BulkLoader::Job::take() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return is_complete || !batches.empty(); });
+  task.check();
+  if (batches.empty()) return std::nullopt;
+  Batch batch = std::move(batches.front());
+  batches.pop_front();
+  return batch;
+}
+
+Sealed BulkLoader::build(Job& job, Id first_id, uint64_t capacity, const Destination& destination) {
+  const bool is_usual = capacity == SpareMemory::kSize;
+  const auto memory =
+      std::make_shared<os::Mapping>(is_usual ? spare_.take() : os::Mapping(capacity));
+  const uint64_t sequence = destination.identity.number;
+  live::Builder builder(memory->bytes(), nullptr, store_.rules());
+  builder.format(store_.identity(codec::FileKind::live, sequence), kExpectedTerms);
+  while (const std::optional<Batch> batch = job.take()) {
+    builder.apply_part({batch->ops.view(), store_.path()});
+  }
+  builder.end_commit();
+
+  const auto segment =
+      std::make_shared<live::LiveSegment>(memory, store_.path(), first_id, sequence);
+  segment->advance(1);
+  labels::SegmentList list(labels::SegmentList::Coverage::partial);
+  list.assign({segment});
+  Sealed sealed = merge_segments(list, 0, 1, job.catalog, destination, job.task);
+  if (is_usual) spare_.give_back(std::move(*memory));
+  return sealed;
 }
 
 } // namespace rockchuck::index

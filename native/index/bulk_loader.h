@@ -1,38 +1,58 @@
-// A commit too big for a live segment skips the log. Its batches are indexed in private memory, on
-// other threads while more arrive, and written as sealed segments that one manifest swap commits.
+// A large commit skips the log. Its batches are inverted in private memory, on other threads as
+// they arrive, and written as sealed segments that one manifest swap commits.
 #pragma once
 
 #include <deque>
 #include <future>
 
 #include "index/sealing.h"
+#include "index/spare_memory.h"
 #include "index/tail.h"
 
 namespace rockchuck::index {
 
 class BulkLoader {
 public:
-  BulkLoader(const Store& store, Id first_id) : store_(store), next_id_(first_id) {}
-  // Whatever was not taken is removed.
-  ~BulkLoader() { task_.cancel(); }
+  // Gives the catalog with all that the commit has defined so far.
+  using CatalogSource = Callback<segment::Catalog()>;
 
-  // Waits while enough batches are in hand, so memory stays flat. Returns a spent one for reuse.
-  Batch add(Batch batch, segment::Catalog catalog);
-  std::vector<Sealed> finish();
+  BulkLoader(const Store& store, SpareMemory& spare, Id first_id)
+      : store_(store), spare_(spare), next_id_(first_id) {}
+  // Whatever was not taken is removed.
+  ~BulkLoader();
+
+  // Waits while enough segments are in hand, so memory stays flat.
+  void add(Batch batch, CatalogSource catalog);
+  std::vector<Sealed> finish(CatalogSource catalog);
 
 private:
-  struct Built {
-    Sealed sealed;
-    Batch batch;
+  // One segment, and the thread that makes it.
+  struct Job {
+    // The next batch; empty after the last.
+    std::optional<Batch> take();
+
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::deque<Batch> batches;
+    bool is_complete = false;
+    segment::Catalog catalog;
+    Task task;
+    std::future<Sealed> result; // last, for it waits for the thread
   };
 
-  Batch wait_for_oldest();
+  void start_segment(uint64_t weight);
+  void complete_segment(segment::Catalog catalog);
+  void wait_for_oldest();
+  Sealed build(Job& job, Id first_id, uint64_t capacity, const Destination& destination);
 
   const Store& store_;
+  SpareMemory& spare_;
   Id next_id_;
-  Task task_;
+  // What the newest job has been given.
+  uint64_t weight_ = 0;
+  Doc docs_ = 0;
   std::vector<Sealed> done_;
-  std::deque<std::future<Built>> running_;
+  std::deque<Job> jobs_;
 };
 
 } // namespace rockchuck::index

@@ -82,6 +82,7 @@ void Maintenance::sync_tail() {
 }
 
 void Maintenance::tick() {
+  writer_.spare_memory().release();
   const Published now = store_.control().published;
   const bool synced = succeeds([&] { sync_tail(); });
   at_rest_ = std::exchange(last_tick_, now) == now;
@@ -149,6 +150,7 @@ void Maintenance::compact(Task& task) {
       patience.pause("merging", store_.path());
     }
   }();
+  writer_.spare_memory().release();
   std::vector<SegmentEntry> before;
   {
     const Writer::Session session(writer_, &task);

@@ -31,9 +31,9 @@ void Transaction::begin() {
 uint64_t Transaction::finish() {
   if (failure_) std::rethrow_exception(failure_);
   if (bulk_) {
-    if (!batch_.ops.empty()) hand_to_bulk_loader();
+    hand_to_bulk_loader();
     ++totals_.version;
-    writer_.commit_segments(bulk_->finish(), totals_, catalog());
+    writer_.commit_segments(bulk_->finish([this] { return catalog(); }), totals_, catalog());
   } else if (!batch_.ops.empty()) {
     ++totals_.version;
     writer_.stage(batch_);
@@ -60,20 +60,25 @@ segment::Catalog Transaction::catalog() const {
 }
 
 void Transaction::hand_to_bulk_loader() {
-  if (!bulk_) bulk_.emplace(view_.store(), view_.totals().next_id);
-  batch_ = {bulk_->add(std::move(batch_), catalog()).ops};
-  batch_.ops.clear();
+  if (!bulk_) bulk_.emplace(view_.store(), writer_.spare_memory(), view_.totals().next_id);
+  if (!batch_.ops.empty()) bulk_->add(std::exchange(batch_, {}), [this] { return catalog(); });
 }
 
-// One operation that is heavier than a live segment makes a batch of its own.
+// One operation that is heavier than a batch makes one of its own.
 void Transaction::make_room(uint64_t weight, Doc docs) {
   constexpr uint64_t kFraming = 16;
+  // From this much on, inverting beside the caller saves more than a swap of the manifest costs.
+  constexpr Doc kManyDocs = live::kMaxDocs / 4;
+  constexpr uint64_t kManyBytes = kMaxWeight / 4;
+  // Small enough to be in the cache still when it is inverted.
+  constexpr uint64_t kBulkBatchWeight = uint64_t{128} << 10;
   ++effects_;
-  if (batch_.weight() + weight + kFraming <= kMaxWeight && batch_.docs + docs <= live::kMaxDocs) {
-    return;
+  const bool is_full =
+      batch_.weight() + weight + kFraming > (bulk_ ? kBulkBatchWeight : kMaxWeight);
+  if (is_full || (docs > 0 && (batch_.docs >= kManyDocs || batch_.ops.size() >= kManyBytes))) {
+    hand_to_bulk_loader();
+    batch_.ops.room(kBulkBatchWeight);
   }
-  if (!batch_.ops.empty()) return hand_to_bulk_loader();
-  if (!bulk_) bulk_.emplace(view_.store(), view_.totals().next_id);
 }
 
 void Transaction::add_notes(Bytes notes) {

@@ -56,6 +56,7 @@ private:
   void change(std::string_view label, std::span<const Id> ids, bool attached);
   void add_notes(Bytes notes);
   void make_room(uint64_t weight, Doc docs);
+  // From the first call on, the commit goes that way.
   void hand_to_bulk_loader();
   segment::Catalog catalog() const;
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "index/sealing.h"
+#include "index/spare_memory.h"
 #include "index/tail.h"
 #include "index/turn.h"
 #include "index/view.h"
@@ -37,6 +38,8 @@ public:
 
   // From now on no session waits longer than this. No other thread may be using the writer.
   void limit_waiting(std::chrono::milliseconds most) { timeout_ = std::min(timeout_, most); }
+  // Needs no session.
+  SpareMemory& spare_memory() { return spare_memory_; }
   // Includes what is staged.
   View& view() { return view_; }
   // The newest version that this handle has published or found published.
@@ -71,6 +74,7 @@ private:
   Role role_;
   View view_;
   std::chrono::milliseconds timeout_;
+  SpareMemory spare_memory_;
   std::optional<Tail> tail_;
   bool staged_ = false;
   os::Clock::time_point present_until_;

@@ -27,7 +27,7 @@ void Builder::format(const codec::FileIdentity& identity, uint32_t terms) {
   terms_.resize(std::bit_ceil(2 * terms));
 }
 
-void Builder::apply(ByteReader ops) {
+void Builder::apply_part(ByteReader ops) {
   Header& head = header();
   while (!ops.done()) {
     const Bytes before = ops.rest();
@@ -41,8 +41,11 @@ void Builder::apply(ByteReader ops) {
       add_changes(op, ops.file());
     }
   }
+}
+
+void Builder::end_commit() {
   terms_.order_new_terms();
-  heap_.append(head.commits, object_bytes(head.extent));
+  heap_.append(header().commits, object_bytes(header().extent));
 }
 
 void Builder::add_document(ByteReader record) {
@@ -124,7 +127,7 @@ void Builder::make_room_for_doc(Term& term) {
     return release(term.docs, larger);
   }
   term.docs_room = 16;
-  const Offset offset = heap_.allocate(sizeof(Bitmap));
+  const Offset offset = heap_.allocate_zeros(sizeof(Bitmap));
   auto& bitmap = heap_.at<Bitmap>(offset);
   simd::kernels.set_bits(docs.data(), count, bitmap.bits.data(), 0);
   const uint8_t* lists = &heap_.at<uint8_t>(term.lists.offset);
@@ -181,10 +184,11 @@ void Builder::set_column(FieldId field, Doc doc, uint64_t value) {
   Run& columns = header().columns;
   while (columns.size / sizeof(Offset) <= field) heap_.append(columns, object_bytes(Offset{0}));
   Offset& headers = heap_.items<Offset>(columns)[field];
-  if (headers == 0) release(headers, heap_.allocate(kMaxDocs / kColumnRows * sizeof(ColumnHeader)));
+  if (headers == 0)
+    release(headers, heap_.allocate_zeros(kMaxDocs / kColumnRows * sizeof(ColumnHeader)));
   ColumnHeader& block = (&heap_.at<ColumnHeader>(headers))[doc / kColumnRows];
   if (block.layout.width == 0) {
-    const codec::ColumnLayout layout{heap_.allocate(kColumnRows * sizeof value) / 8,
+    const codec::ColumnLayout layout{heap_.allocate_zeros(kColumnRows * sizeof value) / 8,
                                      codec::kRawWidth, 0, 0, 0};
     release(*reinterpret_cast<uint64_t*>(&block.layout), std::bit_cast<uint64_t>(layout));
   }
@@ -196,7 +200,7 @@ void Builder::set_column(FieldId field, Doc doc, uint64_t value) {
 void Builder::add_changes(const log::Op& op, std::string_view file) {
   Header& head = header();
   if (head.change_buckets == 0) {
-    release(head.change_buckets, heap_.allocate(kChangeBuckets * sizeof(uint32_t)));
+    release(head.change_buckets, heap_.allocate_zeros(kChangeBuckets * sizeof(uint32_t)));
   }
   Term& term = term_of(make_term(term_, Space::label, op.name));
   const Offset label = heap_.offset_of(term) | (op.kind == log::OpKind::attach ? kFlag : 0);

@@ -24,7 +24,12 @@ public:
 
   // Starts a new segment, with a table for about this many terms.
   void format(const codec::FileIdentity& identity, uint32_t terms);
-  void apply(ByteReader ops);
+  void apply(ByteReader ops) {
+    apply_part(ops);
+    end_commit();
+  }
+  void apply_part(ByteReader ops);
+  void end_commit();
 
   Header& header() const { return heap_.header(); }
   uint32_t commits() const { return header().commits.size / sizeof(Extent); }

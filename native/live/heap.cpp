@@ -4,6 +4,7 @@ namespace rockchuck::live {
 
 void Heap::format(const codec::FileIdentity& identity) {
   const uint64_t reserved = reserve(0, sizeof(Header));
+  header() = {};
   header().file = codec::FileHeader::of(identity);
   header().used = sizeof(Header);
   header().reserved = reserved;

@@ -13,16 +13,22 @@ public:
   Heap(std::span<uint8_t> memory, const os::File* file)
       : Memory(memory.data()), capacity_(memory.size()), file_(file) {}
 
-  // For memory that is all zeros, or an empty file.
+  // For private memory, whatever it holds, or an empty file.
   void format(const codec::FileIdentity& identity);
 
-  // Zeros, with padding after them that may be read.
+  // Padding follows that may be read.
   Offset allocate(uint64_t size) {
     Header& head = header();
     const uint64_t end = head.used + round_up(size, 8);
     if (end + kPadding > head.reserved) [[unlikely]]
       head.reserved = reserve(head.reserved, end + kPadding);
     return static_cast<Offset>(std::exchange(head.used, end));
+  }
+
+  Offset allocate_zeros(uint64_t size) {
+    const Offset offset = allocate(size);
+    std::memset(&at<uint8_t>(offset), 0, size);
+    return offset;
   }
 
   // Room for `size` more bytes, which `run.size` does not yet count.

@@ -69,7 +69,8 @@ struct Bitmap {
   std::array<uint32_t, kMaxDocs / simd::kStripeDocs> stripes;
 };
 
-// Followed by its text, padded with zeros to a multiple of 8, and then its skip-list links.
+// Followed by its text, which zeros fill up to 8 bytes, and at a multiple of 8 by its skip-list
+// links.
 struct Term {
   static constexpr uint32_t kNoDocs = 0xffff;
 

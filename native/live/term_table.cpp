@@ -23,10 +23,8 @@ bool is_less(const Term& a, const Term& b) {
 } // namespace
 
 void TermTable::resize(uint32_t slots) {
-  const Offset offset = heap_.allocate(uint64_t{slots} * sizeof(Slot));
+  const Offset offset = heap_.allocate_zeros(uint64_t{slots} * sizeof(Slot));
   Slot* table = &heap_.at<Slot>(offset);
-  // Reading fresh memory first would map the kernel's page of zeros, and then fault again to write.
-  std::fill_n(table, slots, Slot{});
   const uint64_t old = heap_.header().table;
   for (const Slot slot :
        std::span(&heap_.at<Slot>(static_cast<Offset>(old >> 32)), static_cast<uint32_t>(old))) {
@@ -47,13 +45,14 @@ Term& TermTable::add(const Probe& probe, uint64_t& slot) {
   const uint64_t size = round_up(lists + kFirstListBytes, 8);
   const Offset offset = heap_.allocate(size);
   Term& term = heap_.at<Term>(offset);
-  term.tally = Term::kNoDocs;
-  term.docs = static_cast<Offset>(offset + docs);
-  term.docs_room = kFirstDocsRoom;
-  term.lists = {static_cast<Offset>(offset + lists), 0, static_cast<uint32_t>(size - lists)};
-  term.size = static_cast<uint32_t>(probe.text.size());
-  term.field = probe.field;
-  term.levels = levels;
+  term = {.tally = Term::kNoDocs,
+          .docs = static_cast<Offset>(offset + docs),
+          .lists = {static_cast<Offset>(offset + lists), 0, static_cast<uint32_t>(size - lists)},
+          .last_position = 0,
+          .size = static_cast<uint32_t>(probe.text.size()),
+          .field = probe.field,
+          .levels = levels,
+          .docs_room = kFirstDocsRoom};
   store(&term + 1, probe.head);
   if (term.size > 8) std::memcpy(&term + 1, probe.text.data(), term.size);
   release(slot, std::bit_cast<uint64_t>(Slot{probe.hash, offset}));
