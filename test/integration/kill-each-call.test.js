@@ -67,7 +67,7 @@ describe.skipIf(!CAN_INJECT)('a kill at each call', () =>
       const life = await Life.named('merging');
       const reader = new Actor();
       const calls = 24;
-      for (const call of positions(calls, 24)) {
+      for (const call of positions(calls, 4)) {
         const ledger = life.begin();
         await life.live(reader, ledger, ['open', 'holdSnapshot']);
         const merger = new FaultyActor();

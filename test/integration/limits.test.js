@@ -55,7 +55,8 @@ describe('awkward input', () => {
     for (const [name, { size }] of Object.entries(JOBS)) await run(actor, name, size / 20);
   });
 
-  test.runIf(SOAK).for(Object.keys(JOBS))('costs no more than its share: %s', async (name) => {
+  if (!SOAK) return;
+  test.for(Object.keys(JOBS))('costs no more than its share: %s', async (name) => {
     const { size } = JOBS[name];
     const [smallTime, smallMemory] = await measure(name, size / 10);
     const [time, memory] = await measure(name, size);

@@ -1,5 +1,6 @@
 // Crowds, and directories that are not the index's alone or not there any more.
 
+import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Index } from 'rockchuck';
@@ -65,7 +66,7 @@ seeded('sharing', () => {
     await expect(index.compact()).rejects.toEqual(coded('IO', /removed/));
     index.close();
     other.close();
-    expect(imageOf(ledger.dir)).toEqual(before);
+    assert.deepEqual(imageOf(ledger.dir), before);
     await successor.audit();
   });
 
@@ -146,7 +147,7 @@ seeded('sharing', () => {
             code: 'IO',
             message: expect.stringContaining('network file system'),
           });
-          expect(imageOf(ledger.dir)).toEqual(image);
+          assert.deepEqual(imageOf(ledger.dir), image);
         }
       }
     },

@@ -30,6 +30,9 @@ class Bystander {
     index.search('the', { limit: 10 });
     this.readTimes.push(performance.now() - start);
     ledger.check(index);
+    const newcomer = ledger.open({ readOnly: true, lockTimeoutMs: 0 });
+    ledger.check(newcomer);
+    newcomer.close();
     expect(await index.promises.count('absent')).toBe(0);
     start = performance.now();
     try {
