@@ -27,8 +27,11 @@ LogContents rebuild(const os::Directory& directory, const Manifest& manifest,
   const os::Mapping memory(live.file(), kLiveCapacity, os::Access::write);
   live::Builder builder(memory.bytes(), &live.file(), manifest.rules);
   builder.format({FileKind::live, manifest.index, entry.file}, live::kFirstTerms);
-  const LogContents contents = replay_log(log, manifest.index, entry, synced,
-                                          [&](Bytes ops) { builder.apply({ops, log.path()}); });
+  segment::Catalog catalog = manifest.catalog(directory.path_of(kManifestName));
+  const LogContents contents = replay_log(log, manifest.index, entry, synced, [&](Bytes ops) {
+    check_commit({ops, log.path()}, catalog);
+    builder.apply({ops, log.path()});
+  });
   // What is about to be shown must not be lost later.
   if (entry.state == SegmentEntry::State::tail && contents.end > synced) {
     make_durable(directory, entry, synced, contents.end);
@@ -38,6 +41,25 @@ LogContents rebuild(const os::Directory& directory, const Manifest& manifest,
 }
 
 } // namespace
+
+void check_commit(ByteReader ops, segment::Catalog& catalog) {
+  while (!ops.done()) {
+    const Bytes before = ops.rest();
+    const log::Op op = log::read_op(ops);
+    if (op.kind == log::OpKind::field && !catalog.find(op.name)) {
+      catalog.apply_notes({before.first(before.size() - ops.rest().size()), ops.file()});
+    }
+    if (op.kind != log::OpKind::document) continue;
+    for (ByteReader record(op.value, ops.file()); !record.done();) {
+      const segment::Item item = segment::read_item(record);
+      if (item.tag == segment::Tag::key) continue;
+      if (item.field >= catalog.fields().size() ||
+          item.tag != segment::tag_of(catalog.fields()[item.field].kind, item.is_list())) {
+        fail_corrupt(ops.file(), "a value does not have the kind of its field");
+      }
+    }
+  }
+}
 
 LogContents replay_log(const os::File& log, uint64_t index, const SegmentEntry& entry,
                        uint64_t synced, Callback<void(Bytes ops)> apply) {

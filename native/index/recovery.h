@@ -12,6 +12,10 @@ namespace rockchuck::index {
 void recover(const os::Directory& directory, LockFile& locks, const Manifest& manifest,
              bool read_only);
 
+// CORRUPT unless every value in a commit has its field's kind, which a live segment trusts. The
+// commit's own fields are added to `catalog`, unless it has them already.
+void check_commit(ByteReader ops, segment::Catalog& catalog);
+
 struct LogContents {
   uint64_t end;
   uint32_t commits;

@@ -64,9 +64,18 @@ TEST_CASE("a dictionary finds what a sorted list does") {
     for (size_t probe = 0; probe < 2 * count + 20; ++probe) {
       const std::string text = probe < count ? terms[probe].first : random_text(random);
       const auto expected = std::ranges::equal_range(terms, text, {}, &Term::first);
-      const Dictionary::Ordinals found = dictionary.equal_range(padded(room, text));
-      REQUIRE(found.begin == expected.begin() - terms.begin());
-      REQUIRE(found.end == expected.end() - terms.begin());
+      auto next = static_cast<Doc>(expected.begin() - terms.begin());
+      REQUIRE(dictionary.lower_bound(padded(room, text)) == next);
+      const auto is_next = [&](const TermBlock& block, uint32_t term) {
+        REQUIRE(block.postings(term).last == next++);
+      };
+      dictionary.for_each_equal(padded(room, text), is_next);
+      REQUIRE(next == expected.end() - terms.begin());
+
+      std::string other_room;
+      const std::string stop = text + "\x80";
+      dictionary.for_each_between(padded(room, text + '\0'), padded(other_room, stop), is_next);
+      REQUIRE(next == std::ranges::lower_bound(terms, stop, {}, &Term::first) - terms.begin());
     }
 
     DictionaryCursor cursor(dictionary);

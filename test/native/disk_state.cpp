@@ -49,7 +49,7 @@ void DiskState::sync(Inode inode) {
 void DiskState::fail_sync(Inode inode, Random& random) {
   File& file = files_[inode];
   for (const auto& [at, page] : file.unsynced) {
-    if (random.one_in(4)) file.synced[at] = page;
+    if (at != file.unsynced.back().first && random.one_in(2)) file.synced[at] = page;
   }
   file.unsynced.clear();
 }

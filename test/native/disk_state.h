@@ -34,8 +34,8 @@ public:
   // `cached` is the whole file as processes now see it.
   void dirty(Inode inode, std::string_view cached, size_t begin, size_t end);
   void sync(Inode inode);
-  // As Linux does: some pages are not written, yet all count as clean, so no later sync writes them
-  // unless they are written to again.
+  // As Linux does: the newest page and some others are not written, yet all count as clean, so no
+  // later sync writes them unless they are written to again.
   void fail_sync(Inode inode, Random& random);
 
   // Each unsynced thing survives with this chance in 100.

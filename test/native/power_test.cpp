@@ -166,13 +166,16 @@ TEST_CASE("a kill, and then a cut") {
 }
 
 TEST_CASE("a kill during a bulk commit, and then a cut") {
-  for_each_fault(3, [](PowerTrial& trial, size_t place) {
-    make_a_segment(trial);
-    trial.disk().kill_at_change_number(place);
-    trial.commit_heavy(60);
-    trial.disk().report("after the commit");
-    trial.kill();
-  });
+  for (const bool has_survivor : {false, true}) {
+    for_each_fault(2, [&](PowerTrial& trial, size_t place) {
+      make_a_segment(trial);
+      if (has_survivor) trial.open_survivor();
+      trial.disk().kill_at_change_number(place);
+      trial.commit_heavy(60);
+      trial.disk().report("after the commit");
+      trial.kill();
+    });
+  }
 }
 
 TEST_CASE("a failed sync, and then a cut") {
@@ -189,11 +192,23 @@ TEST_CASE("a failed sync of the log, a kill, and then a cut") {
     trial.expect_faults();
     // Under 'relaxed', the sync that fails is one of the first recovery's.
     trial.disk().fail_sync_number(1);
-    trial.commit_then_die();
+    trial.commit_regardless();
+    trial.kill();
     trial.open();
     trial.disk().report("after recovery");
     trial.commit();
     trial.check(images() * 2);
+  });
+}
+
+TEST_CASE("a failed sync of the log, and then a cut while closing") {
+  for_each_trial([](PowerTrial& trial) {
+    make_a_segment(trial);
+    trial.commit();
+    trial.expect_faults();
+    trial.disk().fail_sync_number(1);
+    trial.commit_regardless();
+    trial.check(6);
   });
 }
 

@@ -114,10 +114,9 @@ void PowerTrial::commit() {
   });
 }
 
-void PowerTrial::commit_then_die() {
+void PowerTrial::commit_regardless() {
   const Write write = plan([&](Contents& next) { return Write::any(next, random_); });
   if (succeeds([&] { client_->call(write.op, write.arguments); })) acknowledge(latest_);
-  kill();
 }
 
 // Not with faults, for a write that follows a failed one in the queue would not do what was

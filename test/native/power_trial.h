@@ -35,7 +35,8 @@ public:
   void close();
   void kill();
   void commit();
-  void commit_then_die();
+  // Does nothing about a failure.
+  void commit_regardless();
   void commit_group(size_t writes);
   void commit_heavy(size_t documents);
   void commit_thinning();
