@@ -3,6 +3,7 @@ import { publish, score } from './report/publish.js';
 import { describeMachine, resultsPath, saveResult } from './report/results.js';
 import { Run } from './run.js';
 import { calls } from './sections/calls.js';
+import { command } from './sections/command.js';
 import { commits, durable } from './sections/commits.js';
 import { concurrency, watch } from './sections/concurrency.js';
 import { memory, open } from './sections/footprint.js';
@@ -32,6 +33,7 @@ const USUAL: Record<string, Section> = {
   mails,
   languages,
   calls,
+  command,
 };
 const LONG: Record<string, Section> = { backlog, large };
 const SECTIONS = { ...USUAL, ...LONG };

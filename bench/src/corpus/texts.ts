@@ -22,12 +22,15 @@ export function writeLines<T>(
   }, createWriteStream(path));
 }
 
-/** The documents of a text, which is fetched if need be. */
-export async function* streamTexts(name: CorpusName): AsyncGenerator<Fields> {
-  const path = await cached(`${name}.jsonl`, async (partial) => {
+/** The file of a text, which is fetched if need be. */
+export function textsPath(name: CorpusName): Promise<string> {
+  return cached(`${name}.jsonl`, async (partial) => {
     await writeLines(partial, await sources[name](), (fields) => JSON.stringify(fields));
   });
-  const input = createReadStream(path);
+}
+
+export async function* streamTexts(name: CorpusName): AsyncGenerator<Fields> {
+  const input = createReadStream(await textsPath(name));
   try {
     for await (const line of createInterface({ input })) yield JSON.parse(line);
   } finally {

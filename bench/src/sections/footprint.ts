@@ -1,5 +1,5 @@
 // What a new process pays: the time to its first answer, and its private memory.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { scratch } from '../cache.js';
 import type * as Newcomer from '../children/newcomer.js';
 import { typed } from '../corpus/queries.js';
@@ -42,9 +42,19 @@ export async function open(run: Run): Promise<void> {
   ]);
 }
 
-function anonymousMegabytes(pid: number): number {
-  const kibibytes = readFileSync(`/proc/${pid}/status`, 'utf8').match(/RssAnon:\s*(\d+)/)?.[1];
-  return (Number(kibibytes) * 1024) / 1e6;
+/** A process's anonymous memory in MB, from now until `work` is done. It is 0 once the process ends. */
+export async function samplesDuring(pid: number, work: () => Promise<unknown>): Promise<number[]> {
+  const samples: number[] = [];
+  const sample = (): void => {
+    const path = `/proc/${pid}/status`;
+    const status = existsSync(path) ? readFileSync(path, 'utf8') : '';
+    samples.push((Number(status.match(/RssAnon:\s*(\d+)/)?.[1] ?? 0) * 1024) / 1e6);
+  };
+  sample();
+  const timer = setInterval(sample, 5);
+  await work().finally(() => clearInterval(timer));
+  sample();
+  return samples;
 }
 
 /** The most that a new process's anonymous memory rises by during `work`. */
@@ -54,12 +64,7 @@ async function peakGrowth(
   // Left alone, V8 lets short-lived garbage take 32 MB in any busy program.
   await using child = remote<typeof Newcomer>('newcomer', ['--max-semi-space-size=1']);
   await child.call('idle');
-  const samples: number[] = [];
-  const sample = (): number => samples.push(anonymousMegabytes(child.pid));
-  sample();
-  const timer = setInterval(sample, 5);
-  await work(child).finally(() => clearInterval(timer));
-  sample();
+  const samples = await samplesDuring(child.pid, () => work(child));
   return Math.max(...samples) - samples[0];
 }
 

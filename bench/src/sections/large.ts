@@ -5,6 +5,7 @@ import { BULK_BATCH } from '../engines/engine.js';
 import { rockchuck } from '../engines/rockchuck.js';
 import { compacted, corpusOf } from '../indexes.js';
 import type { Run } from '../run.js';
+import { importMemoryRow } from './command.js';
 import { closedOpenRow, readerMemoryRow, writerMemoryRow } from './footprint.js';
 import { loadRows, raceLoads, sizeRow } from './ingest.js';
 import { compactedTable } from './queries.js';
@@ -45,6 +46,7 @@ async function scalingTable(run: Run): Promise<void> {
     await closedOpenRow(run, 'large'),
     await readerMemoryRow(run, 'large'),
     await writerMemoryRow('large', 1000),
+    await importMemoryRow('large'),
   ]);
 }
 
