@@ -93,7 +93,7 @@ export class Life {
   /** How many calls of these kinds it makes. Background threads vary that by a few. */
   async countCalls({ kinds, hasCompany = false }) {
     const ledger = this.begin();
-    const company = hasCompany ? ledger.open({ readOnly: this.start > 0 }) : undefined;
+    const company = hasCompany ? ledger.open() : undefined;
     const actor = new FaultyActor();
     actor.plan('count', { kinds });
     await this.live(actor, ledger);
