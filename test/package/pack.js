@@ -1,6 +1,7 @@
 // Packs the checkout once for all the tests in this folder.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listPrebuilds } from '../../scripts/prebuild-records.js';
@@ -15,5 +16,5 @@ export default function setup({ provide }) {
   const name = execFileSync('npm', args, { cwd: root, encoding: 'utf8' }).trim();
   provide('scratch', scratch);
   provide('tarball', join(scratch, name));
-  return () => rmSync(scratch, { recursive: true });
+  return () => rm(scratch, { recursive: true });
 }
