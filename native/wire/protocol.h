@@ -17,31 +17,31 @@ namespace rockchuck::wire {
 
 enum class Op : uint8_t {
   // Without a handle.
-  open = 0,      // path relaxed mustExist readOnly temporary lockTimeoutMs defaultFields:(string*)?
-                 //   store:flag? keywords:(string*)? foldAccents:flag? -> handle
-  exists = 1,    // path -> flag
-  destroy = 2,   // path ->
+  open = 0,    // path relaxed mustExist readOnly temporary lockTimeoutMs defaultFields:(string*)?
+               //   store:flag? keywords:(string*)? foldAccents:flag? -> handle
+  exists = 1,  // path -> flag
+  destroy = 2, // path ->
   has_tokens = 3, // string -> flag
 
   close = 4,  // -> ; commits submitted writes first, and answers every other ticket
   cancel = 5, // ticket -> ; a changed, compact, backup or verify then fails with ABORTED
 
   // Reads. search, count, page and label_counts may also be submitted.
-  search = 6,        // query limit oldest after before -> id*      (Infinity: no limit or bound)
-  count = 7,         // query distinct:string? -> count
-  page = 8,          // query limit oldest cursor:string? orderBy:string? collapse:string?
-                     //   snippet:string? -> (document, with snippet: string (start end)*)* next:string?
-  label_counts = 9,  // query? -> (string count)*                   (sorted, none zero)
-  get = 10,          // id -> document?
-  labels_of = 11,    // id -> (string*)?
-  id_of = 12,        // key -> id or 0
-  scan = 13,         // prefix:key from:key? to:key? reverse limit resumeAfter:key? -> (key id)*
-  get_meta = 14,     // string -> string?
-  highlight = 15,    // query field text -> (start end)*
-  analyze = 16,      // string -> string*
-  state = 17,        // -> size version lastId
-  stats = 18,        // -> documents deleted segments unsealedSegments bytes format handles store
-                     //   foldAccents kernels:string (name kind)*    (0 text 1 number 2 date 3 keyword)
+  search = 6, // query limit oldest after before -> id*      (Infinity: no limit or bound)
+  count = 7,  // query distinct:string? -> count
+  page = 8,   // query limit oldest cursor:string? orderBy:string? collapse:string?
+              //   snippet:string? -> (document, with snippet: string (start end)*)* next:string?
+  label_counts = 9, // query? -> (string count)*                   (sorted, none zero)
+  get = 10,         // id -> document?
+  labels_of = 11,   // id -> (string*)?
+  id_of = 12,       // key -> id or 0
+  scan = 13,        // prefix:key from:key? to:key? reverse limit resumeAfter:key? -> (key id)*
+  get_meta = 14,    // string -> string?
+  highlight = 15,   // query field text -> (start end)*
+  analyze = 16,     // string -> string*
+  state = 17,       // -> size version lastId
+  stats = 18,       // -> documents deleted segments unsealedSegments bytes format handles store
+  //   foldAccents kernels:string (name kind)*    (0 text 1 number 2 date 3 keyword)
   hold_snapshot = 19,    // -> ; nests
   release_snapshot = 20, // ->
 
