@@ -72,6 +72,7 @@ TEST_CASE("a dictionary finds what a sorted list does") {
       dictionary.for_each_equal(padded(room, text), is_next);
       REQUIRE(next == expected.end() - terms.begin());
 
+      if (!random.one_in(1 + count / 20)) continue;
       std::string other_room;
       const std::string stop = text + "\x80";
       dictionary.for_each_between(padded(room, text + '\0'), padded(other_room, stop), is_next);

@@ -37,6 +37,7 @@ SimulatedDisk::SimulatedDisk(std::string path, const Image& image, uint64_t seed
     state_.sync_directory();
     state_.sync_parent();
   }
+  const std::lock_guard lock(mutex);
   current = this;
   os::observer = observe;
 }
