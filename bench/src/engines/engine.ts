@@ -38,7 +38,9 @@ interface Sink<T> {
 /** Times a load in this process, from opening through closing. */
 export function timeLoad<T>(items: readonly T[], options: LoadOptions, open: () => Sink<T>): Load {
   const { batch, seconds = Infinity } = options;
+  // The collector goes on sweeping the benchmark's own heap on another thread for a while.
   globalThis.gc?.();
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
   const cpu = cpuSeconds();
   const start = now();
   const sink = open();

@@ -10,8 +10,8 @@ export interface ImportListener extends Listener {
   fail(source: Source, error: Error, lastLine: number | undefined): void;
 }
 
-/** Large enough for the engine's bulk path, and to be a fair sample of each field. */
-const BATCH_LENGTH = 6 * 2 ** 20;
+/** Enough for the engine's bulk path and a fair sample of each field, yet most rows die young. */
+const BATCH_LENGTH = 3 * 2 ** 20;
 const BATCH_ROWS = 100_000;
 /** Mail is committed under the write lock, which servers should not wait long for. */
 const MAIL_BATCH_ROWS = 500;
