@@ -116,6 +116,8 @@ bool Maintenance::step(MergeGoal goal, Task& task, uint64_t first_new_file) {
     const Reader::Pin pin(reader());
     View& view = pin.view();
     const std::vector<SegmentEntry>& entries = view.manifest().segments;
+    // Only a bulk commit leaves an index that is being written without a tail.
+    if (goal == MergeGoal::keep_up && view.manifest().tail() == nullptr) goal = MergeGoal::load;
     const auto frozen =
         std::ranges::find(entries, SegmentEntry::State::frozen, &SegmentEntry::state);
     if (frozen != entries.end() && frozen->file < first_new_file) {

@@ -45,7 +45,7 @@ struct Run {
   bool is_worthwhile(MergeGoal goal) const {
     if (goal == MergeGoal::compact) return size >= 2;
     if (goal == MergeGoal::tidy) return size >= 2 && heaviest * 5 <= weight * 4;
-    return size >= 8 && heaviest * 3 <= weight;
+    return size >= (goal == MergeGoal::load ? 24 : 8) && heaviest * 3 <= weight;
   }
 };
 

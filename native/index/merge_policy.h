@@ -20,6 +20,7 @@ struct SegmentSize {
 
 enum class MergeGoal : uint8_t {
   keep_up, // under writes: merge many of a size at once, so that text is rewritten seldom
+  load,    // between bulk commits: merge still more at once, for they need the processors
   tidy,    // at rest: leave few segments, so that queries look in few places
   closing, // as `keep_up`, but only what is quick
   compact  // leave as few as the size of a segment allows, and nothing deleted

@@ -20,6 +20,12 @@ void SegmentList::assign(Segments segments) {
   states_ = std::move(states);
 }
 
+size_t SegmentList::docs() const {
+  size_t total = 0;
+  for (const auto& segment : segments_) total += segment->docs();
+  return total;
+}
+
 size_t SegmentList::segment_at(Id id) const {
   const auto found = std::ranges::partition_point(
       segments_, [id](const auto& segment) { return segment->placement().end_id <= id; });

@@ -38,6 +38,8 @@ public:
   size_t size() const { return segments_.size(); }
   const segment::Segment& operator[](size_t i) const { return *segments_[i]; }
   const Segments& segments() const { return segments_; }
+  // Deleted ones included.
+  size_t docs() const;
 
   // The segment whose range of ids has this one, or else the next after it, or else `size()`.
   size_t segment_at(Id id) const;
@@ -47,7 +49,7 @@ public:
   // These stay valid until the list moves on or is trimmed. Members may be deleted documents.
   const DocSet& deleted(size_t segment);
   codec::Postings members(size_t segment, std::string_view label);
-  // The same, for testing single documents.
+  // The same, decoded and kept.
   const DocSet& current_members(size_t segment, std::string_view label);
 
   // Both are sorted.

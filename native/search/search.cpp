@@ -102,11 +102,17 @@ std::map<std::string, uint64_t> count_labels(const State& state, const plan::Nod
       });
       continue;
     }
-    for (const std::string& label : state.segments.label_names(segment)) {
+    const std::vector<std::string> names = state.segments.label_names(segment);
+    // Bits against bits is several times quicker than decoding lists, if they can all be kept.
+    const bool as_bits = matches.count < context.docs &&
+                         names.size() * (state.segments.docs() / 8) < kLabelMemory * 3 / 4;
+    for (const std::string& label : names) {
       state.segments.trim(kLabelMemory);
       const Arena::Scope label_scope(nodes);
       match::ConjunctionBuilder both(context);
-      both.require(match::open_term(context, state.segments.members(segment, label)));
+      both.require(match::open_term(
+          context, as_bits ? state.segments.current_members(segment, label).postings()
+                           : state.segments.members(segment, label)));
       if (matches.count < context.docs) both.require(match::open_term(context, matches));
       if (const size_t found = match::count_all(both.build())) counts[label] += found;
     }

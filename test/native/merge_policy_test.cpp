@@ -57,8 +57,8 @@ Segments random_segments(Random& random, unsigned size_width) {
 TEST_CASE("merging takes sealed neighbours, keeps within a segment's limits, and ends") {
   Random random(1);
   for (int round = 0; round < 100; ++round) {
-    for (const MergeGoal goal :
-         {MergeGoal::keep_up, MergeGoal::tidy, MergeGoal::closing, MergeGoal::compact}) {
+    for (const MergeGoal goal : {MergeGoal::keep_up, MergeGoal::load, MergeGoal::tidy,
+                                 MergeGoal::closing, MergeGoal::compact}) {
       Segments segments = random_segments(random, 31);
       settle(segments, goal);
       for (const SegmentSize& segment : segments) {
