@@ -147,7 +147,7 @@ std::vector<std::string> SegmentList::label_names(size_t segment) const {
       }
     });
   }
-  std::ranges::sort(names);
+  if (!std::ranges::is_sorted(names)) std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }

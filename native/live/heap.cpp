@@ -4,7 +4,7 @@ namespace rockchuck::live {
 
 void Heap::format(const codec::FileIdentity& identity) {
   const uint64_t reserved = reserve(0, sizeof(Header));
-  header() = {};
+  std::memset(&header(), 0, sizeof(Header));
   header().file = codec::FileHeader::of(identity);
   header().used = sizeof(Header);
   header().reserved = reserved;

@@ -106,6 +106,7 @@ std::map<std::string, uint64_t> count_labels(const State& state, const plan::Nod
     // Bits against bits is several times quicker than decoding lists, if they can all be kept.
     const bool as_bits = matches.count < context.docs &&
                          names.size() * (state.segments.docs() / 8) < kLabelMemory * 3 / 4;
+    auto next = counts.begin();
     for (const std::string& label : names) {
       state.segments.trim(kLabelMemory);
       const Arena::Scope label_scope(nodes);
@@ -114,7 +115,10 @@ std::map<std::string, uint64_t> count_labels(const State& state, const plan::Nod
           context, as_bits ? state.segments.current_members(segment, label).postings()
                            : state.segments.members(segment, label)));
       if (matches.count < context.docs) both.require(match::open_term(context, matches));
-      if (const size_t found = match::count_all(both.build())) counts[label] += found;
+      if (const size_t found = match::count_all(both.build())) {
+        next = counts.try_emplace(next, label);
+        next++->second += found;
+      }
     }
   }
   return counts;
