@@ -79,7 +79,8 @@ seeded('sharing', () => {
       for (const [, actor] of crew) await actor.join(ledger).then(() => actor.run('open'));
       const endings = crew.map(([role, actor]) => actor.run(role).catch(({ code }) => code));
       await vi.waitUntil(() => ledger.floor > round % 20, { interval: 1, timeout: 30_000 });
-      rmSync(ledger.dir, { recursive: true, maxRetries: 100, retryDelay: 1 });
+      // A file may be made after the listing, and `maxRetries` does not list again.
+      await vi.waitFor(() => rmSync(ledger.dir, { recursive: true }), { interval: 1 });
       for (const ending of await Promise.all(endings)) {
         expect(['IO', 'CORRUPT', undefined]).toContain(ending);
       }
