@@ -1,5 +1,6 @@
-// Stretches of a segment's keys that a scan found to be all deleted. Deletion is for ever, so later
-// scans jump over them: a queue finds its head at the same cost however many have gone before.
+// Stretches of a segment's keys that were found to be empty or all deleted. Deletion is for ever,
+// so later scans jump over them: a queue finds its head at the same cost however many have gone
+// before.
 #pragma once
 
 #include <string>

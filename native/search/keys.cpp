@@ -10,6 +10,31 @@ using labels::DeadRuns;
 using segment::make_term;
 using segment::Space;
 
+// The least text that sorts after a term.
+std::string just_after(std::string_view term) {
+  return std::string(term) + '\0';
+}
+
+// A sealed segment's runs begin as what lies outside its keys. Keys that follow time, as in a queue
+// or a log, then cost next to nothing in the segments that cannot hold them.
+DeadRuns& runs_of(const State& state, size_t position) {
+  DeadRuns& runs = state.segments.dead_runs(position);
+  const segment::Segment& segment = state.segments[position];
+  if (runs.docs_seen != 0 || segment.is_live()) return runs;
+  static constexpr std::array<Space, 2 + kPadding> kEdges = {Space::key, Space::branch};
+  const std::string_view begin = text_of(object_bytes(kEdges[0]));
+  const std::string_view end = text_of(object_bytes(kEdges[1]));
+  const std::unique_ptr<segment::TermCursor> terms = segment.terms();
+  if (terms->seek(begin) && terms->text() < end) {
+    runs.add(begin, terms->text());
+    if (terms->seek_before(end)) runs.add(just_after(terms->text()), end);
+  } else {
+    runs.add(begin, end);
+  }
+  runs.docs_seen = segment.docs();
+  return runs;
+}
+
 // One segment's keys within a range, less the deleted ones. Only the last document with a key can
 // be alive, for it replaced the others.
 class KeyCursor {
@@ -17,17 +42,26 @@ public:
   KeyCursor(const State& state, size_t position, std::string_view from, std::string_view to,
             bool reverse)
       : work_(&state.work), segment_(&state.segments[position]),
-        deleted_(&state.segments.deleted(position)), runs_(&state.segments.dead_runs(position)),
-        terms_(segment_->terms()), from_(from), to_(to), reverse_(reverse) {
+        deleted_(&state.segments.deleted(position)), runs_(&runs_of(state, position)), from_(from),
+        to_(to), reverse_(reverse) {
     account_for_new_keys();
   }
 
+  // Where a run tells that the first key is further on, it waits there until it is advanced.
   bool start() {
+    const DeadRuns::Run* run = reverse_ ? nullptr : runs_->holding(from_);
+    if (run == nullptr) return advance();
+    term_ = run->to;
+    return term_ < to_;
+  }
+  bool is_waiting() const { return terms_ == nullptr; }
+  bool advance() {
+    if (!is_waiting()) return settle(step(), std::nullopt);
+    terms_ = segment_->terms();
     const std::string_view edge = reverse_ ? to_ : from_;
     const DeadRuns::Run* run = reverse_ ? nullptr : runs_->holding(edge);
     return settle(run != nullptr ? jump(*run) : seek(edge), edge);
   }
-  bool advance() { return settle(step(), std::nullopt); }
 
   std::string_view term() const { return term_; }
   Id id() const { return segment_->ids().id_of(doc_); }
@@ -80,9 +114,6 @@ private:
     }
   }
 
-  // The least text that sorts after a term.
-  static std::string just_after(std::string_view term) { return std::string(term) + '\0'; }
-
   plan::Workspace* work_;
   const segment::Segment* segment_;
   const labels::DocSet* deleted_;
@@ -101,6 +132,8 @@ Id id_of_key(const State& state, std::string_view key) {
   const Arena::Scope scope(state.work.nodes);
   const std::string_view term = make_term(state.work.term, Space::key, key);
   for (size_t i = state.segments.size(); i-- > 0;) {
+    // A key that was deleted there is not alive in any older segment either.
+    if (!state.segments[i].is_live() && runs_of(state, i).holding(term) != nullptr) continue;
     ArenaList<codec::Postings> found(state.work.nodes);
     state.segments[i].find(term, segment::kNoField, found);
     if (found.empty()) continue;
@@ -138,8 +171,12 @@ void scan_keys(const State& state, const Scan& scan,
   std::ranges::make_heap(heap, is_later);
   for (size_t left = scan.limit; left > 0 && !heap.empty();) {
     std::ranges::pop_heap(heap, is_later);
-    visit(heap.back()->term().substr(1), heap.back()->id());
-    if (--left > 0 && heap.back()->advance()) {
+    KeyCursor& first = *heap.back();
+    if (!first.is_waiting()) {
+      visit(first.term().substr(1), first.id());
+      --left;
+    }
+    if (left > 0 && first.advance()) {
       std::ranges::push_heap(heap, is_later);
     } else {
       heap = heap.first(heap.size() - 1);
