@@ -4,12 +4,12 @@ namespace rockchuck::index {
 
 Index::Writing::Writing(Index& index) : index_(index) {
   index.check_writable();
-  session_.emplace(index.writer_);
+  session_.emplace(index.writer_, nullptr, Writer::Session::Purpose::commits);
   transaction().begin();
 }
 
 Index::Writing::~Writing() {
-  transaction().clear();
+  if (session_->may_write()) transaction().clear();
   session_.reset();
   index_.maintenance_.after_writing();
 }
@@ -18,6 +18,11 @@ uint64_t Index::Writing::commit() {
   const uint64_t version = transaction().finish();
   transaction().clear();
   return version;
+}
+
+void Index::Writing::publish() {
+  transaction().clear();
+  session_->publish();
 }
 
 void Index::Writing::begin_next() {

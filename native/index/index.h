@@ -22,8 +22,9 @@ public:
     uint64_t commit();
     // Drops whatever has not been committed.
     void begin_next();
-    void publish() { index_.writer_.publish(); }
-    uint64_t published_version() const { return index_.writer_.published_version(); }
+    // Nothing more can be written after it.
+    void publish();
+    uint64_t published_version() const { return session_->published_version(); }
 
   private:
     Index& index_;

@@ -16,7 +16,7 @@ constexpr uint64_t kFirstSize = 8192;
 // The number changes with the layout of this file or of the live segment.
 std::array<char, 32> own_abi() {
   std::array<char, 32> abi{};
-  std::ranges::copy(std::string(os::kLockAbi) + "-1", abi.begin());
+  std::ranges::copy(std::string(os::kLockAbi) + "-2", abi.begin());
   return abi;
 }
 

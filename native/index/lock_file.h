@@ -19,6 +19,9 @@ struct Published {
   uint64_t generation : 40;
 
   bool operator==(const Published&) const = default;
+  std::strong_ordering operator<=>(const Published& other) const {
+    return std::bit_cast<uint64_t>(*this) <=> std::bit_cast<uint64_t>(other);
+  }
 };
 
 // An offset in the tail's log, with a tag that fits only that offset in that log. One word, so that
@@ -67,10 +70,15 @@ struct Control {
   std::atomic<bool> swapping;
   std::atomic<bool> tail_in_doubt;
   std::atomic<uint64_t> failed_log; // the newest whose sync failed
+  // Commits up to this are whole in the log. It is ahead of `published` while their writers wait
+  // for a flush that they left to the next.
+  std::atomic<Published> handed_over;
+  os::Signal vacancy; // of the writer's role, for those who would share a flush
   // The writer that has waited longest, in microseconds of the monotonic clock.
   std::atomic<int64_t> waiting_since;
   std::atomic<int64_t> heartbeat;
 
+  bool is_published(Published state) const { return published.load() >= state; }
   void note_failed_sync(uint64_t log) {
     for (uint64_t known = failed_log; known < log;) failed_log.compare_exchange_weak(known, log);
   }

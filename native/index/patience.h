@@ -15,18 +15,21 @@ public:
 
   os::Clock::time_point start() const { return start_; }
 
-  // Sleeps a little, and longer as time goes on. Once the time is up, fails with BUSY: `holder`
-  // says what another handle is doing to `path`.
-  void pause(std::string_view holder, std::string_view path) const {
+  // How long to sleep: a little, and longer as time goes on. Once the time is up, fails with BUSY:
+  // `holder` says what another handle is doing to `path`.
+  std::chrono::microseconds next_pause(std::string_view holder, std::string_view path) const {
     using namespace std::chrono_literals;
     if (task_ != nullptr) task_->check();
-    const os::Clock::duration waited = os::Clock::now() - start_;
+    const auto waited = std::chrono::ceil<std::chrono::microseconds>(os::Clock::now() - start_);
     if (waited >= timeout_) {
       fail(Code::busy, "Another handle has been " + std::string(holder) + " " + std::string(path) +
                            " for " + std::to_string(timeout_.count()) +
                            " ms. Try again, raise lockTimeoutMs, or look for a stopped process.");
     }
-    std::this_thread::sleep_for(std::clamp<os::Clock::duration>(waited / 8, 20us, 800us));
+    return std::clamp(waited / 8, 20us, 800us);
+  }
+  void pause(std::string_view holder, std::string_view path) const {
+    std::this_thread::sleep_for(next_pause(holder, path));
   }
 
 private:

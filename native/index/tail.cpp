@@ -54,11 +54,8 @@ void Tail::reserve(const Batch& batch, bool will_sync) {
   // The first write to a reserved block changes the file's metadata, which doubles the cost of its
   // sync. Writing zeros ahead pays that once for many small commits.
   if (will_sync && needed > header.log_zeroed && batch.ops.size() < kLogStep / 8) {
-    static const std::array<uint8_t, kLogStep> zeros{};
     const uint64_t end = std::min(header.log_reserved, round_up(needed + 2 * kLogStep, kLogStep));
-    for (uint64_t at = needed; at < end; at += kLogStep) {
-      log_.write(at, Bytes(zeros).first(std::min(kLogStep, end - at)));
-    }
+    log_.write_zeros(needed, end);
     header.log_zeroed = end;
   }
 }
@@ -70,13 +67,12 @@ void Tail::stage(const Batch& batch) {
                   batch.ops.view());
 }
 
-void Tail::write(bool sync) {
+void Tail::write() {
   const uint64_t begin = end();
   const uint64_t after = begin + records_.size();
   log_.write(begin, records_.view());
   records_.clear();
   control_.written.set(log_identity_, after);
-  if (sync) return this->sync();
   // So that the sync before the next log is short.
   const uint64_t from = begin / kWritebackBytes * kWritebackBytes;
   const uint64_t to = after / kWritebackBytes * kWritebackBytes;

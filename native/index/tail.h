@@ -33,7 +33,7 @@ public:
   void reserve(const Batch& batch, bool will_sync);
   // Applies a commit, past what readers look at, and queues its record.
   void stage(const Batch& batch);
-  void write(bool sync);
+  void write();
   void sync();
 
 private:

@@ -7,6 +7,8 @@ namespace {
 // younger ones stand back for as long as its heartbeat is fresh.
 constexpr int64_t kLongWaitMicros = 1000;
 constexpr int64_t kFreshHeartbeatMicros = 2000;
+// One that will be woken needs to poll only for a holder that has died.
+constexpr std::chrono::microseconds kShortestListening{500};
 
 int64_t micros(os::Clock::time_point time) {
   return std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count();
@@ -43,15 +45,24 @@ void Role::take_token() {
 }
 
 Role::Turn Role::take_in_line(std::chrono::milliseconds timeout, const Task* task,
-                              std::string_view path) {
+                              std::string_view path, bool will_flush) {
   Control& control = locks_.control();
   // One that may not wait does not stand back either, or it would be refused a free lock.
   if (timeout.count() == 0 || !an_older_one_waits(control, INT64_MAX)) {
     if (Turn turn = try_take()) return turn;
   }
   for (const Patience patience(timeout, task);;) {
-    patience.pause("writing to", path);
+    const std::chrono::microseconds pause = patience.next_pause("writing to", path);
     const int64_t since = micros(patience.start());
+    if (will_flush) {
+      const uint32_t heard = control.vacancy.listen();
+      if (holder_ != 0 || an_older_one_waits(control, since)) {
+        control.vacancy.wait(heard, std::max(pause, kShortestListening));
+      }
+      control.vacancy.withdraw(heard);
+    } else {
+      std::this_thread::sleep_for(pause);
+    }
     if (an_older_one_waits(control, since)) continue;
     if (Turn turn = try_take()) {
       if (control.waiting_since.load() == since) control.heartbeat = 0;

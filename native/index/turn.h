@@ -19,8 +19,10 @@ public:
     explicit Turn(std::atomic<uint64_t>& holder) : holder_(&holder) {}
     Turn(Turn&& other) noexcept : holder_(std::exchange(other.holder_, nullptr)) {}
     Turn& operator=(Turn&&) = delete;
-    ~Turn() {
-      if (holder_ != nullptr) holder_->store(0, std::memory_order_release);
+    ~Turn() { end(); }
+
+    void end() {
+      if (holder_ != nullptr) std::exchange(holder_, nullptr)->store(0, std::memory_order_release);
     }
 
     explicit operator bool() const { return holder_ != nullptr; }
@@ -33,8 +35,10 @@ public:
 
   // False if it is taken.
   Turn try_take();
-  // Waits in a line that all processes share, so there is one for the writers only.
-  Turn take_in_line(std::chrono::milliseconds timeout, const Task* task, std::string_view path);
+  // Waits in a line that all processes share, so there is one for the writers only. One that
+  // `will_flush` says so, and the holder may then leave its own flush to it.
+  Turn take_in_line(std::chrono::milliseconds timeout, const Task* task, std::string_view path,
+                    bool will_flush);
 
 private:
   void take_token();

@@ -2,9 +2,9 @@
 
 namespace rockchuck::index {
 
-void View::catch_up() {
+void View::catch_up(Published least) {
   for (;;) {
-    const Published wanted = store_.control().published.load();
+    const Published wanted = newest(least);
     if (wanted.generation != state_.generation) {
       std::shared_ptr<const Manifest> manifest = store_.manifest_at(wanted.generation);
       if (!manifest) continue;

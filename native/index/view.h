@@ -11,9 +11,10 @@ class View {
 public:
   explicit View(Store& store) : store_(store), work_(store.rules().fold_accents) {}
 
-  // Moves to the published state. The caller holds a read slot, or is the writer.
-  void refresh() {
-    if (store_.control().published.load() != state_) catch_up();
+  // Moves to the published state. The caller holds a read slot, or is the writer, which may ask for
+  // a later one.
+  void refresh(Published least = {}) {
+    if (newest(least) != state_) catch_up(least);
   }
   // For the writer, which sees its commits before they are published.
   void show_commits(uint32_t commits);
@@ -38,7 +39,10 @@ public:
   const Store& store() const { return store_; }
 
 private:
-  void catch_up();
+  Published newest(Published least) const {
+    return std::max(store_.control().published.load(), least);
+  }
+  void catch_up(Published least);
   void load(std::shared_ptr<const Manifest> manifest);
   void choose_default_fields();
 

@@ -14,16 +14,46 @@ constexpr size_t kLabelMemory = size_t{48} << 20;
 
 } // namespace
 
-Writer::Session::Session(Writer& writer, const Task* task)
+Writer::Session::Session(Writer& writer, const Task* task, Purpose purpose)
     : writer_(writer),
-      turn_(writer.role_.take_in_line(writer.timeout_, task, writer.store_.path())) {
-  writer.begin();
+      shares_flush_(purpose == Purpose::commits && !writer.store_.options().relaxed),
+      turn_(writer.role_.take_in_line(writer.timeout_, task, writer.store_.path(), shares_flush_)) {
+  writer.begin(shares_flush_);
 }
 
 Writer::Session::~Session() {
-  if (!std::exchange(writer_.staged_, false)) return;
-  writer_.tail_.reset();
-  writer_.view_.reset();
+  if (!may_write()) return;
+  if (std::exchange(writer_.staged_, false)) {
+    writer_.tail_.reset();
+    writer_.view_.reset();
+  } else if (shares_flush_) {
+    // What an aborted transaction has read, the next read must find too.
+    succeeds([&] { writer_.publish(); });
+  }
+  end();
+}
+
+void Writer::Session::end() {
+  turn_.end();
+  if (shares_flush_) std::atomic_thread_fence(std::memory_order_seq_cst);
+  writer_.store_.control().vacancy.raise();
+}
+
+void Writer::Session::publish() {
+  if (!shares_flush_ || !writer_.staged_) return writer_.publish();
+  if (!writer_.shared_flush_.leave_to_next([&] { writer_.publish(); })) return;
+  writer_.hand_over();
+  const Published state = writer_.view_.state();
+  const uint64_t log = writer_.tail().number();
+  version_when_ended_ = writer_.published_version_;
+  end();
+  try {
+    writer_.shared_flush_.await(state, log);
+  } catch (const Error&) {
+    // These commits cannot be dropped, and a session begins by sealing them.
+    succeeds([&] { const Session sealing(writer_); });
+    if (!writer_.store_.control().is_published(state)) throw;
+  }
 }
 
 // The look costs a fifth of a relaxed commit, so those take it once a millisecond.
@@ -35,15 +65,20 @@ bool Writer::index_was_removed() {
   return false;
 }
 
-void Writer::begin() {
+void Writer::begin(bool shares_flush) {
   if (index_was_removed()) {
     fail(Code::io, "The index in " + store_.path() +
                        " was removed while it was open (ENOENT). Close it and open it again.");
   }
-  if (store_.control().swapping) finish_interrupted_swap();
-  view_.refresh();
+  Control& control = store_.control();
+  if (control.swapping) finish_interrupted_swap();
+
+  view_.refresh(control.handed_over);
   view_.segments().trim(kLabelMemory);
-  published_version_ = view_.totals().version;
+  const uint64_t unflushed = view_.state().commits - control.published.load().commits;
+  published_version_ = view_.totals().version - unflushed;
+  if (unflushed == 0 || (shares_flush && tail_is_sound())) return;
+  if (!succeeds([&] { publish(); })) seal_tail();
 }
 
 void Writer::finish_interrupted_swap() {
@@ -80,20 +115,30 @@ void Writer::stage(const Batch& batch) {
 }
 
 void Writer::publish() {
-  if (!staged_) return;
   Control& control = store_.control();
-  const bool durable = !store_.options().relaxed;
-  tail().write(durable);
-  // Fails if another handle's sync did, for this commit may then follow a hole.
-  if (durable && control.failed_log == tail().number()) store_.sync_log(tail().number());
+  if (control.is_published(view_.state())) return;
+  // With nothing staged, these are commits that were handed over.
+  const bool flushes = !staged_ || !store_.options().relaxed;
+  if (staged_) tail().write();
+  if (flushes) {
+    tail().sync();
+    // Fails if another handle's sync did, for this commit may then follow a hole.
+    if (control.failed_log == tail().number()) store_.sync_log(tail().number());
+  }
   control.published = view_.state();
-  control.tail_in_doubt.store(staged_ = false, std::memory_order_release);
+  if (staged_) control.tail_in_doubt.store(staged_ = false, std::memory_order_release);
   published_version_ = view_.totals().version;
   control.commit.raise();
 }
 
+void Writer::hand_over() {
+  tail().write();
+  store_.control().handed_over = view_.state();
+  store_.control().tail_in_doubt = staged_ = false;
+}
+
 Manifest Writer::without_tail(Closing closing, std::vector<NewFile>& files) {
-  publish();
+  if (staged_) publish();
   Manifest next = view_.manifest();
   next.totals = view_.totals();
   next.set_catalog(view_.catalog());

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "index/sealing.h"
+#include "index/shared_flush.h"
 #include "index/spare_memory.h"
 #include "index/tail.h"
 #include "index/turn.h"
@@ -21,34 +22,45 @@ public:
   // The right to write. Commits that were staged but not published are dropped at its end.
   class Session {
   public:
+    enum class Purpose : uint8_t { upkeep, commits };
+
     // `task`, if given, may cancel the wait.
-    explicit Session(Writer& writer, const Task* task = nullptr);
+    explicit Session(Writer& writer, const Task* task = nullptr, Purpose purpose = Purpose::upkeep);
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
     ~Session();
 
+    // Logs all that is staged, with one flush, and shows it to everyone. The right to write may
+    // end.
+    void publish();
+    bool may_write() const { return static_cast<bool>(turn_); }
+    // The newest version that it has published or found published.
+    uint64_t published_version() const {
+      return may_write() ? writer_.published_version_ : version_when_ended_;
+    }
+
   private:
+    void end();
+
     Writer& writer_;
+    bool shares_flush_;
     Role::Turn turn_;
+    uint64_t version_when_ended_ = 0;
   };
 
   explicit Writer(Store& store)
       : store_(store), role_(store.locks(), store.control().writer), view_(store),
-        timeout_(store.options().lock_timeout) {}
+        shared_flush_(store), timeout_(store.options().lock_timeout) {}
 
   // From now on no session waits longer than this. No other thread may be using the writer.
   void limit_waiting(std::chrono::milliseconds most) { timeout_ = std::min(timeout_, most); }
   // Needs no session.
   SpareMemory& spare_memory() { return spare_memory_; }
-  // Includes what is staged.
+  // Includes what is staged, and what was handed over.
   View& view() { return view_; }
-  // The newest version that this handle has published or found published.
-  uint64_t published_version() const { return published_version_; }
 
   // One commit. It may publish earlier ones to make room.
   void stage(const Batch& batch);
-  // Logs all that is staged, with one flush, and shows it to everyone.
-  void publish();
 
   // One commit that is already in sealed segments.
   void commit_segments(std::vector<Sealed> segments, const Totals& totals,
@@ -61,10 +73,14 @@ private:
   enum class Closing : uint8_t { freeze_if_able, seal };
 
   bool index_was_removed();
-  void begin();
+  void begin(bool shares_flush);
   void finish_interrupted_swap();
   Tail& tail();
   bool tail_is_sound() const;
+
+  void publish();
+  void hand_over();
+
   Manifest without_tail(Closing closing, std::vector<NewFile>& files);
   void start_new_tail();
   void install(Manifest next, std::span<NewFile> files);
@@ -73,11 +89,13 @@ private:
   Store& store_;
   Role role_;
   View view_;
+  SharedFlush shared_flush_;
   std::chrono::milliseconds timeout_;
   SpareMemory spare_memory_;
   std::optional<Tail> tail_;
   bool staged_ = false;
   os::Clock::time_point present_until_;
+
   uint64_t published_version_ = 0;
 };
 

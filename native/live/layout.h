@@ -84,6 +84,8 @@ struct Term {
   uint8_t docs_room; // for two to this power
 
   std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), size}; }
+  // The first eight bytes, as a number that sorts as they do.
+  uint64_t sort_prefix() const { return __builtin_bswap64(load<uint64_t>(text().data())); }
   const Offset* links() const {
     return reinterpret_cast<const Offset*>(text().data() + round_up(size, 8));
   }

@@ -99,7 +99,7 @@ const Term* LiveSegment::look_up(std::string_view text, FieldId field) const {
 std::pair<const Term*, const Term*> LiveSegment::around(std::string_view text) const {
   const uint64_t prefix = codec::sort_prefix(text);
   const auto is_below = [&](const Term& term) {
-    const uint64_t own = __builtin_bswap64(load<uint64_t>(term.text().data()));
+    const uint64_t own = term.sort_prefix();
     return own != prefix ? own < prefix : term.text() < text;
   };
   const Term* below = nullptr;

@@ -10,12 +10,8 @@ namespace {
 constexpr uint8_t kFirstDocsRoom = 1;
 constexpr uint32_t kFirstListBytes = 4;
 
-uint64_t sort_prefix(const Term& term) {
-  return __builtin_bswap64(load<uint64_t>(term.text().data()));
-}
-
 bool is_less(const Term& a, const Term& b) {
-  if (sort_prefix(a) != sort_prefix(b)) return sort_prefix(a) < sort_prefix(b);
+  if (a.sort_prefix() != b.sort_prefix()) return a.sort_prefix() < b.sort_prefix();
   const int order = a.text().compare(b.text());
   return order != 0 ? order < 0 : a.field < b.field;
 }
@@ -56,7 +52,7 @@ Term& TermTable::add(const Probe& probe, uint64_t& slot) {
   store(&term + 1, probe.head);
   if (term.size > 8) std::memcpy(&term + 1, probe.text.data(), term.size);
   release(slot, std::bit_cast<uint64_t>(Slot{probe.hash, offset}));
-  new_terms_.push_back({sort_prefix(term), offset});
+  new_terms_.push_back({term.sort_prefix(), offset});
 
   const auto slots = static_cast<uint32_t>(heap_.header().table);
   if (++heap_.header().terms > slots / 2) resize(slots * (slots < (1U << 18) ? 4 : 2));

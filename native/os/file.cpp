@@ -62,6 +62,13 @@ void File::write(uint64_t offset, Bytes bytes) const {
   }
 }
 
+void File::write_zeros(uint64_t from, uint64_t to) const {
+  static const std::array<uint8_t, size_t{64} << 10> zeros{};
+  for (; from < to; from += zeros.size()) {
+    write(from, Bytes(zeros).first(std::min<uint64_t>(zeros.size(), to - from)));
+  }
+}
+
 void File::reserve(uint64_t from, uint64_t to) const {
 #ifdef __linux__
   const int result = try_call({Call::reserve, path_, to}, [&] {
@@ -70,10 +77,7 @@ void File::reserve(uint64_t from, uint64_t to) const {
   if (result == 0) return;
   if (errno != EOPNOTSUPP) fail_io("grow", path_, errno);
 #endif
-  static const std::array<uint8_t, size_t{16} << 10> zeros{};
-  for (; from < to; from += zeros.size()) {
-    write(from, Bytes(zeros).first(std::min<uint64_t>(zeros.size(), to - from)));
-  }
+  write_zeros(from, to);
 }
 
 void File::overwrite_in_place() const {

@@ -30,6 +30,7 @@ public:
   Buffer read(uint64_t offset, size_t size) const;
   Buffer read_all() const { return read(0, size()); }
   void write(uint64_t offset, Bytes bytes) const;
+  void write_zeros(uint64_t from, uint64_t to) const;
   // Grows the file from `from` bytes to `to` with blocks of zeros, so that later writes, and stores
   // through a mapping, find room on a full disk.
   void reserve(uint64_t from, uint64_t to) const;

@@ -25,11 +25,11 @@ constexpr int kFutexWake = 1;
 
 } // namespace
 
-void Signal::wait(uint32_t heard, std::chrono::milliseconds timeout) {
+void Signal::wait(uint32_t heard, std::chrono::microseconds timeout) {
 #ifdef __APPLE__
-  __ulock_wait(kCompareAndWaitShared, &word_, heard, static_cast<uint32_t>(timeout.count() * 1000));
+  __ulock_wait(kCompareAndWaitShared, &word_, heard, static_cast<uint32_t>(timeout.count()));
 #else
-  const timespec span{timeout.count() / 1000, timeout.count() % 1000 * 1'000'000};
+  const timespec span{timeout.count() / 1'000'000, timeout.count() % 1'000'000 * 1000};
   syscall(SYS_futex, &word_, kFutexWait, heard, &span, nullptr, 0);
 #endif
 }

@@ -57,6 +57,11 @@ public:
   std::vector<Id> search(const Message& query) {
     return call(Op::search, query, kInfinity, true, 0, kInfinity).naturals();
   }
+  uint64_t version() {
+    Answer state = call(Op::state);
+    state.natural();
+    return state.natural();
+  }
   uint64_t count(const Message& query) { return call(Op::count, query, false).natural(); }
 
 private:

@@ -75,6 +75,11 @@ void write_and_compact(PowerTrial& trial) {
   trial.close();
 }
 
+void write_in_company(PowerTrial& trial) {
+  for (const int delay : {0, 5, 0}) trial.commit_in_company(std::chrono::milliseconds(delay));
+  trial.close();
+}
+
 void make_a_segment(PowerTrial& trial) {
   commit_several(trial, 10);
   trial.close();
@@ -184,6 +189,18 @@ TEST_CASE("a failed sync, and then a cut") {
     trial.disk().fail_sync_number(place);
     write_and_compact(trial);
   });
+}
+
+TEST_CASE("a kill or a failed sync while writers share flushes, and then a cut") {
+  for (const auto fault :
+       {&SimulatedDisk::kill_at_change_number, &SimulatedDisk::fail_sync_number}) {
+    for_each_fault(1, [&](PowerTrial& trial, size_t place) {
+      trial.commit();
+      trial.open_survivor();
+      (trial.disk().*fault)(place);
+      write_in_company(trial);
+    });
+  }
 }
 
 TEST_CASE("a failed sync of the log, a kill, and then a cut") {

@@ -1,6 +1,7 @@
 #include "power_trial.h"
 
 #include <doctest/doctest.h>
+#include <future>
 
 namespace rockchuck::test {
 namespace {
@@ -135,6 +136,33 @@ void PowerTrial::commit_group(size_t writes) {
     client_->await(ticket);
     acknowledge(state);
   }
+}
+
+void PowerTrial::commit_in_company(std::chrono::milliseconds delay) {
+  const Write first = plan([&](Contents& next) { return Write::any(next, random_); });
+  const size_t between = latest_;
+  const Write second = plan([&](Contents& next) { return Write::any(next, random_); });
+  const bool has_begun = succeeds([&] {
+    survivor_->call(Op::begin);
+    survivor_->call(first.op, first.arguments);
+  });
+  std::future<void> follower = std::async(std::launch::async, [&] {
+    client_->call(Op::begin);
+    if (client_->version() != history_[between].version) {
+      client_->call(Op::abort);
+      fail(Code::io, "The commit before this one failed.");
+    }
+    std::this_thread::sleep_for(delay);
+    client_->call(second.op, second.arguments);
+    client_->call(Op::commit);
+  });
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  if (has_begun && succeeds([&] { survivor_->call(Op::commit); })) acknowledge(between);
+  disk_->report("after the first of two commits");
+  attempt([&] {
+    follower.get();
+    acknowledge(latest_);
+  });
 }
 
 void PowerTrial::commit_heavy(size_t documents) {
