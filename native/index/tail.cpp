@@ -9,6 +9,8 @@ namespace {
 using codec::FileKind;
 
 constexpr uint64_t kLogStep = uint64_t{64} << 10;
+// Operations count in full towards the weight, and their framing is less than this again.
+constexpr uint64_t kLogCapacity = 2 * kMaxWeight;
 constexpr uint64_t kWritebackBytes = uint64_t{1} << 20;
 
 } // namespace
@@ -16,6 +18,7 @@ constexpr uint64_t kWritebackBytes = uint64_t{1} << 20;
 void Tail::create(const Store& store, uint64_t number, std::vector<NewFile>& files) {
   const os::File& log =
       files.emplace_back(store.directory(), name_of(FileKind::log, number)).file();
+  log.overwrite_in_place();
   log.reserve(0, kLogStep);
   log.write(0, object_bytes(codec::FileHeader::of(store.identity(FileKind::log, number))));
   log.sync();
@@ -32,10 +35,13 @@ void Tail::create(const Store& store, uint64_t number, std::vector<NewFile>& fil
 Tail::Tail(const Store& store, uint64_t number)
     : control_(store.control()), log_identity_(store.identity(FileKind::log, number)),
       log_(open_listed(store.directory(), FileKind::log, number, os::Access::write)),
+      log_memory_(log_, kLogCapacity, os::Access::write),
       live_(open_listed(store.directory(), FileKind::live, number, os::Access::write)),
       memory_(live::map_segment(live_, kLiveCapacity, os::Access::write,
                                 store.identity(FileKind::live, number))),
-      builder_(memory_.bytes(), &live_, store.rules()) {}
+      builder_(memory_.bytes(), &live_, store.rules()) {
+  if (log_.size() < builder_.header().log_reserved) fail_corrupt(log_.path(), "it is cut short");
+}
 
 bool Tail::has_room_for(const Batch& batch) const {
   const live::Header& header = builder_.header();
@@ -67,10 +73,11 @@ void Tail::stage(const Batch& batch) {
                   batch.ops.view());
 }
 
-void Tail::write() {
+void Tail::write(bool will_sync) {
   const uint64_t begin = end();
   const uint64_t after = begin + records_.size();
-  log_.write(begin, records_.view());
+  will_sync ? log_.write(begin, records_.view())
+            : os::write_mapped(log_, log_memory_, begin, records_.view());
   records_.clear();
   control_.written.set(log_identity_, after);
   // So that the sync before the next log is short.

@@ -33,7 +33,8 @@ public:
   void reserve(const Batch& batch, bool will_sync);
   // Applies a commit, past what readers look at, and queues its record.
   void stage(const Batch& batch);
-  void write();
+  // Logs what is staged.
+  void write(bool will_sync);
   void sync();
 
 private:
@@ -42,6 +43,7 @@ private:
   Control& control_;
   codec::FileIdentity log_identity_;
   os::File log_;
+  os::Mapping log_memory_;
   os::File live_;
   os::Mapping memory_;
   live::Builder builder_;

@@ -119,7 +119,7 @@ void Writer::publish() {
   if (control.is_published(view_.state())) return;
   // With nothing staged, these are commits that were handed over.
   const bool flushes = !staged_ || !store_.options().relaxed;
-  if (staged_) tail().write();
+  if (staged_) tail().write(flushes);
   if (flushes) {
     tail().sync();
     // Fails if another handle's sync did, for this commit may then follow a hole.
@@ -132,7 +132,7 @@ void Writer::publish() {
 }
 
 void Writer::hand_over() {
-  tail().write();
+  tail().write(true);
   store_.control().handed_over = view_.state();
   store_.control().tail_in_doubt = staged_ = false;
 }

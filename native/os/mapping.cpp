@@ -34,4 +34,18 @@ Mapping::~Mapping() {
   if (!bytes_.empty()) munmap(bytes_.data(), bytes_.size());
 }
 
+void write_mapped(const File& file, [[maybe_unused]] const Mapping& mapping, uint64_t offset,
+                  Bytes bytes) {
+#ifdef __linux__
+  if (offset + bytes.size() > mapping.bytes().size()) fail_io("write", file.path(), EFBIG);
+  call("write", {Call::write, file.path(), offset, bytes}, [&] {
+    std::ranges::copy(bytes, &mapping.bytes()[offset]);
+    return 0;
+  });
+#else
+  // Elsewhere only msync is promised to find such stores.
+  file.write(offset, bytes);
+#endif
+}
+
 } // namespace rockchuck::os

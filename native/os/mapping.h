@@ -24,4 +24,9 @@ private:
   std::span<uint8_t> bytes_;
 };
 
+// Writes into blocks that are reserved in a mapped file. Like a plain write it outlives the process
+// and is covered by the file's next sync, but on Linux it needs no system call. The sync then costs
+// more, for it must take the pages back from every process.
+void write_mapped(const File& file, const Mapping& mapping, uint64_t offset, Bytes bytes);
+
 } // namespace rockchuck::os
