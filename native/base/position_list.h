@@ -17,19 +17,26 @@ inline constexpr uint32_t kFiveByteMarker = 127;
 inline constexpr uint32_t kFiveByteGap = kTwoByteGap + ((kFiveByteMarker - kTwoByteGap) << 7);
 inline constexpr size_t kMaxGapBytes = 5;
 
-// Writes a value below 2^28, without the end mark. Returns the bytes written.
-inline size_t put_gap(uint8_t* out, uint32_t gap) {
+inline uint32_t gap_size(uint32_t gap) {
+  if (gap < kTwoByteGap) return 1;
+  return gap < kFiveByteGap ? 2 : kMaxGapBytes;
+}
+
+// Writes a value below 2^28 as the last of a list, and returns the bytes written. To go on with the
+// list, take the end mark off.
+inline uint32_t put_last_gap(uint8_t* out, uint32_t gap) {
   if (gap < kTwoByteGap) {
-    out[0] = static_cast<uint8_t>(gap);
+    out[0] = static_cast<uint8_t>(gap | kListEnd);
     return 1;
   }
   if (gap < kFiveByteGap) {
     out[0] = static_cast<uint8_t>(kTwoByteGap + ((gap - kTwoByteGap) >> 7));
-    out[1] = (gap - kTwoByteGap) & 0x7f;
+    out[1] = static_cast<uint8_t>((gap - kTwoByteGap) | kListEnd);
     return 2;
   }
   out[0] = kFiveByteMarker;
   for (size_t i = 1; i < kMaxGapBytes; ++i, gap >>= 7) out[i] = gap & 0x7f;
+  out[kMaxGapBytes - 1] |= kListEnd;
   return kMaxGapBytes;
 }
 

@@ -7,8 +7,6 @@ namespace {
 
 // Each takes some 25 MB.
 constexpr size_t kMostJobs = 3;
-// About what a full segment of prose has.
-constexpr uint32_t kExpectedTerms = 100'000;
 
 } // namespace
 
@@ -73,11 +71,12 @@ std::optional<Batch> BulkLoader::Job::take() {
 
 Sealed BulkLoader::build(Job& job, Id first_id, uint64_t capacity, const Destination& destination) {
   const bool is_usual = capacity == SpareMemory::kSize;
-  const auto memory =
-      std::make_shared<os::Mapping>(is_usual ? spare_.take() : os::Mapping(capacity));
+  const std::shared_ptr<SpareMemory::Room> room = spare_.take();
+  if (!is_usual) room->arena = os::Mapping(capacity);
+  const std::shared_ptr<const os::Mapping> memory(room, &room->arena);
   const uint64_t sequence = destination.identity.number;
-  live::Builder builder(memory->bytes(), nullptr, store_.rules());
-  builder.format(store_.identity(codec::FileKind::live, sequence), kExpectedTerms);
+  live::Builder builder(memory->bytes(), nullptr, store_.rules(), &room->sorter);
+  builder.format(store_.identity(codec::FileKind::live, sequence));
   while (const std::optional<Batch> batch = job.take()) {
     builder.apply_part({batch->ops.view(), store_.path()});
   }
@@ -88,8 +87,8 @@ Sealed BulkLoader::build(Job& job, Id first_id, uint64_t capacity, const Destina
   segment->advance(1);
   labels::SegmentList list(labels::SegmentList::Coverage::partial);
   list.assign({segment});
-  Sealed sealed = merge_segments(list, 0, 1, job.catalog, destination, job.task);
-  if (is_usual) spare_.give_back(std::move(*memory));
+  Sealed sealed = merge_segments(list, 0, 1, job.catalog, destination, job.task, &room->sorter);
+  if (is_usual) spare_.give_back(room);
   return sealed;
 }
 

@@ -26,7 +26,7 @@ LogContents rebuild(const os::Directory& directory, const Manifest& manifest,
   live.file().overwrite_in_place();
   const os::Mapping memory(live.file(), kLiveCapacity, os::Access::write);
   live::Builder builder(memory.bytes(), &live.file(), manifest.rules);
-  builder.format({FileKind::live, manifest.index, entry.file}, live::kFirstTerms);
+  builder.format({FileKind::live, manifest.index, entry.file});
   segment::Catalog catalog = manifest.catalog(directory.path_of(kManifestName));
   const LogContents contents = replay_log(log, manifest.index, entry, synced, [&](Bytes ops) {
     check_commit({ops, log.path()}, catalog);

@@ -15,11 +15,12 @@ Destination new_segment_file(const Store& store) {
 }
 
 Sealed merge_segments(labels::SegmentList& list, size_t begin, size_t end,
-                      const segment::Catalog& catalog, const Destination& destination, Task& task) {
+                      const segment::Catalog& catalog, const Destination& destination, Task& task,
+                      live::TokenSorter* tokens) {
   const uint64_t number = destination.identity.number;
   Sealed sealed{{destination.directory, name_of(codec::FileKind::sealed, number)}, {}};
   codec::Sink sink(sealed.file.file(), destination.identity, task);
-  const sealed::Written written = sealed::write_segment(list, begin, end, catalog, sink);
+  const sealed::Written written = sealed::write_segment(list, begin, end, catalog, sink, tokens);
   sealed.file.close();
   if (!written.is_empty) {
     sealed.entry = {SegmentEntry::State::sealed, number, written.placement, written.bytes};

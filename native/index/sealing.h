@@ -3,6 +3,7 @@
 
 #include "index/store.h"
 #include "labels/segment_list.h"
+#include "live/token_sorter.h"
 
 namespace rockchuck::index {
 
@@ -24,7 +25,8 @@ Destination new_segment_file(const Store& store);
 
 // As sealed::write_segment.
 Sealed merge_segments(labels::SegmentList& list, size_t begin, size_t end,
-                      const segment::Catalog& catalog, const Destination& destination, Task& task);
+                      const segment::Catalog& catalog, const Destination& destination, Task& task,
+                      live::TokenSorter* tokens = nullptr);
 
 // Seals one live segment, with nothing from newer ones, which may not be on disk yet.
 Sealed seal_segment(const labels::SegmentList& list, size_t position,

@@ -4,36 +4,41 @@
 
 #include <mutex>
 
+#include "live/token_sorter.h"
 #include "os/mapping.h"
 
 namespace rockchuck::index {
 
 class SpareMemory {
 public:
-  // Enough for a full segment of text that is all distinct tokens. Only what is touched takes
-  // memory.
+  // What one segment is built in. Not zeros.
+  struct Room {
+    os::Mapping arena;
+    live::TokenSorter sorter;
+  };
+
+  // Enough for a full segment of keywords that are all distinct. Only what is touched takes memory.
   static constexpr size_t kSize = size_t{320} << 20;
 
-  // Not zeros.
-  os::Mapping take() {
+  std::shared_ptr<Room> take() {
     const std::lock_guard lock(mutex_);
-    if (mappings_.empty()) return os::Mapping(kSize);
-    os::Mapping mapping = std::move(mappings_.back());
-    mappings_.pop_back();
-    return mapping;
+    if (rooms_.empty()) return std::make_shared<Room>(Room{os::Mapping(kSize), {}});
+    std::shared_ptr<Room> room = std::move(rooms_.back());
+    rooms_.pop_back();
+    return room;
   }
-  void give_back(os::Mapping mapping) {
+  void give_back(std::shared_ptr<Room> room) {
     const std::lock_guard lock(mutex_);
-    mappings_.push_back(std::move(mapping));
+    rooms_.push_back(std::move(room));
   }
   void release() {
     const std::lock_guard lock(mutex_);
-    mappings_.clear();
+    rooms_.clear();
   }
 
 private:
   std::mutex mutex_;
-  std::vector<os::Mapping> mappings_;
+  std::vector<std::shared_ptr<Room>> rooms_;
 };
 
 } // namespace rockchuck::index

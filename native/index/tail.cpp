@@ -28,7 +28,7 @@ void Tail::create(const Store& store, uint64_t number, std::vector<NewFile>& fil
   live.overwrite_in_place();
   const os::Mapping memory(live, kLiveCapacity, os::Access::write);
   live::Builder builder(memory.bytes(), &live, store.rules());
-  builder.format(store.identity(FileKind::live, number), live::kFirstTerms);
+  builder.format(store.identity(FileKind::live, number));
   builder.header().log_reserved = kLogStep;
 }
 

@@ -30,6 +30,7 @@ void Transaction::begin() {
 
 uint64_t Transaction::finish() {
   if (failure_) std::rethrow_exception(failure_);
+  follows_large_ = is_large();
   if (bulk_) {
     hand_to_bulk_loader();
     ++totals_.version;
@@ -45,6 +46,7 @@ void Transaction::clear() {
   constexpr size_t kKeptBytes = size_t{2} << 20;
   bulk_.reset();
   failure_ = nullptr;
+  record_bytes_ = 0;
   batch_.ops.clear();
   batch_ = {batch_.ops.capacity() > kKeptBytes ? Buffer() : std::move(batch_.ops)};
   notes_.clear();
@@ -64,18 +66,22 @@ void Transaction::hand_to_bulk_loader() {
   if (!batch_.ops.empty()) bulk_->add(std::exchange(batch_, {}), [this] { return catalog(); });
 }
 
+// From this much on, inverting beside the caller saves more than a swap of the manifest costs.
+bool Transaction::is_large() const {
+  return totals_.next_id - view_.totals().next_id >= live::kMaxDocs / 4 ||
+         record_bytes_ >= kMaxWeight / 4;
+}
+
 // One operation that is heavier than a batch makes one of its own.
 void Transaction::make_room(uint64_t weight, Doc docs) {
   constexpr uint64_t kFraming = 16;
-  // From this much on, inverting beside the caller saves more than a swap of the manifest costs.
-  constexpr Doc kManyDocs = live::kMaxDocs / 4;
-  constexpr uint64_t kManyBytes = kMaxWeight / 4;
   // Small enough to be in the cache still when it is inverted.
   constexpr uint64_t kBulkBatchWeight = uint64_t{128} << 10;
   ++effects_;
-  const bool is_full =
-      batch_.weight() + weight + kFraming > (bulk_ ? kBulkBatchWeight : kMaxWeight);
-  if (is_full || (docs > 0 && (batch_.docs >= kManyDocs || batch_.ops.size() >= kManyBytes))) {
+  const bool is_full = batch_.weight() + weight + kFraming >
+                       (bulk_ || follows_large_ ? kBulkBatchWeight : kMaxWeight);
+  record_bytes_ += docs > 0 ? weight : 0;
+  if (is_full || (docs > 0 && !bulk_ && is_large())) {
     hand_to_bulk_loader();
     batch_.ops.room(kBulkBatchWeight);
   }

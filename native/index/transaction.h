@@ -55,6 +55,7 @@ private:
 
   void change(std::string_view label, std::span<const Id> ids, bool attached);
   void add_notes(Bytes notes);
+  bool is_large() const;
   void make_room(uint64_t weight, Doc docs);
   // From the first call on, the commit goes that way.
   void hand_to_bulk_loader();
@@ -65,6 +66,9 @@ private:
   Totals totals_;
   Batch batch_;
   std::optional<BulkLoader> bulk_;
+  uint64_t record_bytes_ = 0;
+  // Large commits come in runs, so the one after goes to the bulk loader at its first full batch.
+  bool follows_large_ = false;
   uint64_t effects_ = 0;
   std::exception_ptr failure_;
 

@@ -22,9 +22,10 @@ uint32_t choose(uint32_t mask, uint32_t if_set, uint32_t if_clear) {
 
 } // namespace
 
-void Builder::format(const codec::FileIdentity& identity, uint32_t terms) {
+void Builder::format(const codec::FileIdentity& identity) {
   heap_.format(identity);
-  terms_.resize(std::bit_ceil(2 * terms));
+  terms_.resize(kFirstSlots);
+  if (sorter_ != nullptr) sorter_->start(heap_.seed());
 }
 
 void Builder::apply_part(ByteReader ops) {
@@ -66,13 +67,20 @@ void Builder::add_document(ByteReader record) {
       add_keywords(item, doc);
     }
     if (item.tag != segment::Tag::key && !(item.is_list() && item.payload.empty())) {
-      add_doc(term_of(make_term(term_, Space::present, item.field)), doc);
+      add_doc(presence_of(item.field), doc);
     }
     if (!store_text_ && !item.is_text()) {
       kept_.append(before.first(before.size() - record.rest().size()));
     }
   }
   keep_record(store_text_ ? whole : kept_.view());
+}
+
+Term& Builder::presence_of(FieldId field) {
+  if (field >= presences_.size()) presences_.resize(field + size_t{1});
+  Term*& term = presences_[field];
+  if (term == nullptr) term = &term_of(make_term(term_, Space::present, field));
+  return *term;
 }
 
 void Builder::keep_record(Bytes record) {
@@ -82,21 +90,29 @@ void Builder::keep_record(Bytes record) {
 }
 
 void Builder::add_text(const Item& item, Doc doc) {
-  const uint64_t seed = heap_.seed();
   uint32_t position = 0;
   item.for_each_string([&](std::string_view text) {
     const text::Tokens tokens = analyzer_.analyze(text);
-
-    for (size_t first = 0; first < tokens.size(); first += probes_.size()) {
-      const std::span<Probe> batch(probes_.data(), std::min(probes_.size(), tokens.size() - first));
-      for (size_t i = 0; i < batch.size(); ++i) {
-        terms_.prefetch_slot(batch[i] = {seed, tokens[first + i], item.field});
-      }
-      for (const Probe& probe : batch) terms_.prefetch_term(probe);
-      for (const Probe& probe : batch) add_position(terms_.find_or_add(probe), doc, position++);
+    if (sorter_ != nullptr) {
+      sorter_->add(tokens, item.field, doc, position);
+    } else {
+      add_tokens(tokens, item.field, doc, position);
     }
-    ++position; // so that no phrase runs from one value into the next
+    // One more, so that no phrase runs from one value into the next.
+    position += static_cast<uint32_t>(tokens.size()) + 1;
   });
+}
+
+void Builder::add_tokens(const text::Tokens& tokens, FieldId field, Doc doc, uint32_t position) {
+  const uint64_t seed = heap_.seed();
+  for (size_t first = 0; first < tokens.size(); first += probes_.size()) {
+    const std::span<Probe> batch(probes_.data(), std::min(probes_.size(), tokens.size() - first));
+    for (size_t i = 0; i < batch.size(); ++i) {
+      terms_.prefetch_slot(batch[i] = {seed, tokens[first + i], field});
+    }
+    for (const Probe& probe : batch) terms_.prefetch_term(probe);
+    for (const Probe& probe : batch) add_position(terms_.find_or_add(probe), doc, position++);
+  }
 }
 
 void Builder::add_keywords(const Item& item, Doc doc) {
@@ -173,9 +189,7 @@ inline void Builder::add_position(Term& term, Doc doc, uint32_t position) {
   // This takes the end mark off the position before, or else changes a byte that means nothing.
   heap_.at<uint8_t>(choose(again, term.lists.offset + before - 1, offsetof(Header, spare))) &=
       ~kListEnd;
-  const size_t size = put_gap(out, gap);
-  out[size - 1] |= kListEnd;
-  release(term.lists.size, before + static_cast<uint32_t>(size));
+  release(term.lists.size, before + put_last_gap(out, gap));
 }
 
 void Builder::set_column(FieldId field, Doc doc, uint64_t value) {

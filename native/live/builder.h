@@ -4,6 +4,7 @@
 #pragma once
 
 #include "live/term_table.h"
+#include "live/token_sorter.h"
 #include "segment/record.h"
 #include "text/analyzer.h"
 
@@ -16,14 +17,16 @@ struct Rules {
 
 class Builder {
 public:
-  Builder(std::span<uint8_t> memory, const os::File* file, const Rules& rules)
-      : heap_(memory, file), terms_(heap_), analyzer_(rules.fold_accents),
+  // With a `sorter`, tokens go there and not into the segment.
+  Builder(std::span<uint8_t> memory, const os::File* file, const Rules& rules,
+          TokenSorter* sorter = nullptr)
+      : heap_(memory, file), terms_(heap_), sorter_(sorter), analyzer_(rules.fold_accents),
         store_text_(rules.store_text) {}
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;
 
-  // Starts a new segment, with a table for about this many terms.
-  void format(const codec::FileIdentity& identity, uint32_t terms);
+  // Starts a new segment.
+  void format(const codec::FileIdentity& identity);
   void apply(ByteReader ops) {
     apply_part(ops);
     end_commit();
@@ -37,12 +40,14 @@ public:
 private:
   void add_document(ByteReader record);
   void add_text(const segment::Item& item, Doc doc);
+  void add_tokens(const text::Tokens& tokens, FieldId field, Doc doc, uint32_t position);
   void add_keywords(const segment::Item& item, Doc doc);
   void add_key(const segment::Item& item, Doc doc);
   void keep_record(Bytes record);
   void add_changes(const log::Op& op, std::string_view file);
 
   Term& term_of(std::string_view text) { return terms_.find_or_add({heap_.seed(), text, 0}); }
+  Term& presence_of(FieldId field);
   void add_doc(Term& term, Doc doc);
   void make_room_for_doc(Term& term);
   void add_position(Term& term, Doc doc, uint32_t position);
@@ -50,9 +55,11 @@ private:
 
   Heap heap_;
   TermTable terms_;
+  TokenSorter* sorter_;
   text::Analyzer analyzer_;
   bool store_text_;
   std::array<Probe, 64> probes_;
+  std::vector<Term*> presences_; // by field, once looked up
   Buffer term_;
   Buffer kept_;
 };

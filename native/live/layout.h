@@ -21,8 +21,8 @@ inline constexpr Doc kMaxDocs = 32768;
 inline constexpr uint32_t kMaxCommits = 65536;
 // A term's array of documents becomes a bitmap at this size.
 inline constexpr uint32_t kMaxArrayDocs = 512;
-// A shared segment's first table is small, so that a small index is.
-inline constexpr uint32_t kFirstTerms = 512;
+// The first table of terms is small, so that a small index is.
+inline constexpr uint32_t kFirstSlots = 1024;
 inline constexpr size_t kLevels = 12;
 inline constexpr size_t kChangeBuckets = 16384;
 

@@ -1,8 +1,5 @@
 #include "live/term_table.h"
 
-#include <numeric>
-#include <vector>
-
 namespace rockchuck::live {
 namespace {
 
@@ -59,42 +56,14 @@ Term& TermTable::add(const Probe& probe, uint64_t& slot) {
   return term;
 }
 
-void TermTable::sort_new_terms() {
-  const auto by_term = [this](const NewTerm& a, const NewTerm& b) {
-    if (a.prefix != b.prefix) return a.prefix < b.prefix;
-    return is_less(heap_.at<Term>(a.term), heap_.at<Term>(b.term));
-  };
-  constexpr size_t kFewTerms = 512;
-  if (new_terms_.size() <= kFewTerms)
-    return std::sort(new_terms_.begin(), new_terms_.end(), by_term);
-
-  // A radix sort by the first eight bytes, which leaves few ties.
-  std::vector<std::array<uint32_t, 256>> places(8);
-  for (const NewTerm& term : new_terms_) {
-    for (size_t byte = 0; byte < 8; ++byte) ++places[byte][term.prefix >> 8 * byte & 0xff];
-  }
-  Array<NewTerm> sorted;
-  sorted.resize(new_terms_.size());
-  for (size_t byte = 0; byte < 8; ++byte) {
-    std::exclusive_scan(places[byte].begin(), places[byte].end(), places[byte].begin(), 0U);
-    for (const NewTerm& term : new_terms_)
-      sorted[places[byte][term.prefix >> 8 * byte & 0xff]++] = term;
-    std::swap(sorted, new_terms_);
-  }
-  for (NewTerm *first = new_terms_.begin(), *end = first; first != new_terms_.end(); first = end) {
-    while (++end != new_terms_.end() && end->prefix == first->prefix) {
-    }
-    if (end - first > 1) std::sort(first, end, by_term);
-  }
-}
-
 // The terms go in sorted, each starting from the links before the last, so a large commit costs
 // little more than its sort.
 void TermTable::order_new_terms() {
-  sort_new_terms();
+  sort_terms(new_terms_,
+             [this](Offset a, Offset b) { return is_less(heap_.at<Term>(a), heap_.at<Term>(b)); });
   std::array<Offset*, kLevels> before;
   before.fill(heap_.header().first_terms.data());
-  for (const NewTerm& added : new_terms_) {
+  for (const SortKey& added : new_terms_) {
     constexpr ptrdiff_t kLookAhead = 8;
     if (new_terms_.end() - &added > kLookAhead)
       __builtin_prefetch(&heap_.at<Term>((&added)[kLookAhead].term) + 1);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "live/heap.h"
+#include "live/term_order.h"
 
 namespace rockchuck::live {
 
@@ -28,21 +29,15 @@ public:
   void order_new_terms();
 
 private:
-  struct NewTerm {
-    uint64_t prefix;
-    Offset term;
-  };
-
   const Slot& first_slot(const Probe& probe) const {
     const uint64_t table = heap_.header().table;
     return (&heap_.at<Slot>(
         static_cast<Offset>(table >> 32)))[probe.hash & (static_cast<uint32_t>(table) - 1)];
   }
   Term& add(const Probe& probe, uint64_t& slot);
-  void sort_new_terms();
 
   Heap& heap_;
-  Array<NewTerm> new_terms_;
+  Array<SortKey> new_terms_;
 };
 
 } // namespace rockchuck::live

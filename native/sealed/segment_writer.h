@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codec/sink.h"
+#include "live/token_sorter.h"
 #include "sealed/merge_input.h"
 #include "segment/catalog.h"
 
@@ -15,12 +16,14 @@ struct Written {
 
 // Takes `list[begin]` up to `list[end]`, with every label change and deletion in `list` applied.
 // Those in other segments must therefore be on disk before the result replaces its inputs.
+// `tokens`, if given, has the tokens that the one input was built without.
 Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
-                      const segment::Catalog& catalog, codec::Sink& sink);
+                      const segment::Catalog& catalog, codec::Sink& sink,
+                      live::TokenSorter* tokens = nullptr);
 
 // The parts of write_segment. Each appends to the table of contents, or fills in `columns`.
-void write_terms(std::span<const MergeInput> inputs, Doc docs, codec::Sink& sink, Buffer& contents,
-                 std::span<uint64_t> columns);
+void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, Doc docs,
+                 codec::Sink& sink, Buffer& contents, std::span<uint64_t> columns);
 // Returns the number of patches.
 Doc write_labels(labels::SegmentList& list, std::span<const MergeInput> inputs, Doc docs,
                  codec::Sink& sink, Buffer& contents);

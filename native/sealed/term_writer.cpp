@@ -86,8 +86,8 @@ void find_least(std::span<Head> heads, Array<Head*>& least) {
 
 } // namespace
 
-void write_terms(std::span<const MergeInput> inputs, Doc docs, codec::Sink& sink, Buffer& contents,
-                 std::span<uint64_t> columns) {
+void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, Doc docs,
+                 codec::Sink& sink, Buffer& contents, std::span<uint64_t> columns) {
   std::vector<Head> heads;
   for (const MergeInput& input : inputs) {
     Head head{&input, input.segment().terms()};
@@ -122,6 +122,15 @@ void write_terms(std::span<const MergeInput> inputs, Doc docs, codec::Sink& sink
       }
     }
     if (some_ended) std::erase_if(heads, [](const Head& head) { return !head.cursor; });
+  }
+  // Tokens sort after all other terms.
+  if (tokens != nullptr) {
+    tokens->finish([&](std::string_view text, const codec::Postings& postings) {
+      found.clear();
+      lists.clear();
+      inputs[0].append(postings, found, lists);
+      if (!found.empty()) dictionary.add(text, postings.field, found.view(), lists.view());
+    });
   }
   dictionary.finish(contents);
   keywords.finish(sink, columns);

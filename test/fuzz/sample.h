@@ -103,7 +103,7 @@ class Replay {
 public:
   explicit Replay(bool store_text = true)
       : builder_(memory_->bytes(), nullptr, {store_text, true}) {
-    builder_.format({codec::FileKind::live, 1, 1}, live::kFirstTerms);
+    builder_.format({codec::FileKind::live, 1, 1});
   }
 
   void apply(Bytes ops) { builder_.apply({ops, "log"}); }

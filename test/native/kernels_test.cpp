@@ -26,7 +26,8 @@ struct Lists {
     uint32_t next = 0;
     for (const uint32_t position : positions) {
       uint8_t gap[kMaxGapBytes];
-      std::copy_n(gap, put_gap(gap, position - next), std::back_inserter(bytes));
+      std::copy_n(gap, put_last_gap(gap, position - next), std::back_inserter(bytes));
+      bytes.back() &= ~kListEnd;
       next = position + 1;
     }
     bytes.back() |= kListEnd;

@@ -47,8 +47,8 @@ Buffer lists_of(const Term& term) {
   for (const Positions& own : term.positions) {
     uint32_t least = 0;
     for (const uint32_t position : own) {
-      const size_t size = put_gap(lists.room(kMaxGapBytes), position - least);
-      lists.extend(size);
+      lists.extend(put_last_gap(lists.room(kMaxGapBytes), position - least));
+      lists.back() &= ~kListEnd;
       least = position + 1;
     }
     lists.back() |= kListEnd;
