@@ -18,7 +18,7 @@ void TokenSorter::start(uint64_t seed) {
   texts_.clear();
   tokens_.clear();
   stretches_.clear();
-  entries_.push_back({});
+  *entries_.extend(1) = {};
   text_offsets_.push_back(0);
   make_slots(kUsualSlots);
 }
