@@ -2,12 +2,13 @@ import { Header } from './protocol.js';
 
 /** Up to this length, a loop copies a string faster than a call into Node does. */
 const SHORT_STRING = 28;
-/** Buffers that have grown past this many elements are not kept for the next request. */
+/** Buffers that have grown past this many elements are kept only until they are collected. */
 const LARGEST_KEPT = 1 << 20;
 
 // A request is taken from here while it is written, so one that a user's getter starts meanwhile
 // gets buffers of its own. A request abandoned by a throw is simply collected.
 let spare: Request | undefined;
+let largeSpare: WeakRef<Request> | undefined;
 
 /** A request being written: a stream of numbers beside a stream of UTF-16 units. */
 export class Request {
@@ -18,8 +19,8 @@ export class Request {
   #textBytes = Buffer.from(this.text.buffer);
 
   static start(op: number): Request {
-    const request = spare ?? new Request();
-    spare = undefined;
+    const request = spare ?? largeSpare?.deref() ?? new Request();
+    spare = largeSpare = undefined;
     const { numbers } = request;
     numbers[Header.op] = op;
     numbers[Header.handle] = 0;
@@ -32,6 +33,7 @@ export class Request {
   /** Offers the buffers for reuse, once the core has read them. */
   release(): void {
     if (this.numbers.length <= LARGEST_KEPT && this.text.length <= LARGEST_KEPT) spare = this;
+    else largeSpare = new WeakRef(this);
   }
 
   number(value: number): this {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { imported, utf16, workspace } from './command.js';
@@ -100,6 +101,59 @@ test('a kind fixed by an early batch does not lose a late value', () => {
   const { run, open } = workspace({ 'a.jsonl': `${'{"n":1}\n'.repeat(120_000)}{"n":"late"}\n` });
   expect(run(['import', 'index', 'a.jsonl']).stderr).toContain('a.jsonl:120001: warning');
   expect([open().count('n:1'), open().count('n.text:late')]).toEqual([120_000, 1]);
+});
+
+describe('past the first batch', () => {
+  const COUNT = 130_000;
+  const linesWith = (odd) =>
+    Array.from({ length: COUNT }, (_, n) => odd[n + 1] ?? `{"n":${n + 1},"t":"é😀"}`).join('\r\n');
+
+  test.each(['alone', 'shared'])('records keep their order, lines and keys: %s', (company) => {
+    const { run, open } = workspace({
+      'a.jsonl': linesWith({
+        120000: '{"n":',
+        120001: `{"n":120001,"${'x'.repeat(5000)}":1}`,
+        120002: '{"n":7,"t":"again","late":1}',
+        129000: '{"n":129000,"late":"text"}',
+      }),
+    });
+    if (company === 'shared') open();
+    const { status, stdout, stderr } = run(['import', 'index', 'a.jsonl', '--key', 'n', '--json']);
+    expect(status).toBe(3);
+    expect(JSON.parse(stdout)).toMatchObject({ added: COUNT - 3, replaced: 1, rejected: 2 });
+    expect(stderr.match(/\d+(?=: record left out)/g)).toEqual(['120000', '120001']);
+    const index = open();
+    expect(index.search('n:>119998', { order: 'oldest', limit: 2 })).toEqual([119_999, 120_001]);
+    expect(index.get(index.idOf(7)).fields).toEqual({ n: 7, t: 'again', late: '1' });
+    expect(index.get(index.idOf(COUNT)).fields).toEqual({ n: COUNT, t: 'é😀' });
+  });
+
+  test('a file that goes bad is imported exactly as far as the message says', () => {
+    const bytes = Buffer.concat([
+      Buffer.from(linesWith({})),
+      Buffer.from('\n{"t":"\xe9"}', 'latin1'),
+    ]);
+    const { run, open } = workspace({ 'a.jsonl': bytes });
+    const { status, stderr } = run(['import', 'index', 'a.jsonl']);
+    const [, last] = /a.jsonl:130001: this is not utf-8.*after the record on line (\d+)/.exec(
+      stderr,
+    );
+    expect([status, open().size]).toEqual([3, Number(last)]);
+    expect(Number(last)).toBeGreaterThan(120_000);
+  });
+
+  test('messages that nobody reads do not keep the write lock', async () => {
+    const bad = Object.fromEntries(Array.from({ length: 9000 }, (_, n) => [120_000 + n, '[]']));
+    const { start, open } = workspace({ 'a.jsonl': linesWith(bad) });
+    const index = open();
+    const child = start(['import', 'index', 'a.jsonl']);
+    await once(child.stderr, 'readable');
+    index.add({ fields: { t: 'meanwhile' } });
+    expect(child.exitCode).toBe(null);
+    child.stderr.resume();
+    expect(await once(child, 'exit')).toEqual([3, null]);
+    expect(index.size).toBe(COUNT - 9000 + 1);
+  });
 });
 
 test('export then import gives the same documents, keys, labels and kinds', () => {

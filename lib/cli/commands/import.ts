@@ -65,7 +65,7 @@ export async function importFiles(
     const running = new Importer(directory, options, listener);
     try {
       for (const input of inputs) await running.read(input);
-      await running.finish();
+      running.flush();
     } catch (error) {
       const added = running.target?.writer.added;
       if (added) tell(`the import stopped after adding ${counted(added, 'document')}`);

@@ -52,6 +52,11 @@ export class Columns {
     private readonly kinds: Map<string, FieldKind>,
   ) {}
 
+  /** Whether more rows could not change how these are read. */
+  isSettled(rows: Row[]): boolean {
+    return this.#unsettled(rows).size === 0;
+  }
+
   fit(rows: Row[]): void {
     for (const [name, samples] of this.#unsettled(rows)) this.#settle(name, samples);
     for (const row of rows) {

@@ -1,7 +1,8 @@
 // Reads inputs in turn and hands their records to the writer in batches of bounded size.
 import { detectFormat, type Format, readRows } from '../read/formats.js';
 import type { Input } from '../read/inputs.js';
-import { InputError, type Listener, type Row, Source } from '../read/source.js';
+import { InputError, type Listener, Source } from '../read/source.js';
+import { Intake, isBatch, type Size } from './intake.js';
 import { type ImportOptions, Target } from './target.js';
 import type { Run } from './writer.js';
 
@@ -10,32 +11,12 @@ export interface ImportListener extends Listener {
   fail(source: Source, error: Error, lastLine: number | undefined): void;
 }
 
-/** Enough for the engine's bulk path and a fair sample of each field, yet most rows die young. */
-const BATCH_LENGTH = 3 * 2 ** 20;
-const BATCH_ROWS = 100_000;
-/** Mail is committed under the write lock, which servers should not wait long for. */
-const MAIL_BATCH_ROWS = 500;
-/** An input with this many bad records, if they are a third of all, is taken to be in another format. */
-const HOPELESS_RECORDS = 100;
 /** How long records from a pipe wait for more before they are committed. */
 const PIPE_PATIENCE_MS = 250;
 
-function lengthOf(rows: Row[]): number {
-  let length = 0;
-  for (const { fields } of rows) {
-    for (const name in fields) {
-      const value = fields[name];
-      if (typeof value === 'string') length += value.length;
-      else if (Array.isArray(value)) for (const item of value) length += item.length + 8;
-      else length += 8;
-    }
-  }
-  return length;
-}
-
-/** Passes `runs` on, with undefined whenever something has waited too long for the next. */
-async function* withPauses(runs: AsyncIterable<Row[]>): AsyncGenerator<Row[] | undefined> {
-  const iterator = runs[Symbol.asyncIterator]();
+/** Passes `pieces` on, with undefined whenever something has waited too long for the next. */
+async function* withPauses<T>(pieces: AsyncIterable<T>): AsyncGenerator<T | undefined> {
+  const iterator = pieces[Symbol.asyncIterator]();
   let due: number | undefined;
   for (let next = iterator.next(); ; ) {
     let timer: NodeJS.Timeout | undefined;
@@ -55,8 +36,14 @@ export class Importer {
   readonly formats = new Set<Format>();
   /** Rows that have their kinds, and wait for a batch's worth: a Maildir has a file for each mail. */
   #ready: Run[] = [];
-  #readyRows = 0;
-  #readyLength = 0;
+  #readySize: Size = { rows: 0, length: 0 };
+  /** Messages wait while the write lock is held, for whoever reads them may be slow. */
+  #heldMessages: (() => void)[] | undefined;
+  readonly #sourceListener: Listener = {
+    warn: (...message) => this.#tell(() => this.listener.warn(...message)),
+    reject: (...message) => this.#tell(() => this.listener.reject(...message)),
+    advance: (bytes) => this.listener.advance(bytes),
+  };
 
   constructor(
     private readonly directory: string,
@@ -65,65 +52,81 @@ export class Importer {
   ) {}
 
   async read(input: Input): Promise<void> {
-    const source = new Source(input.path, this.options, this.listener);
-    let rows: Row[] = [];
-    let length = 0;
-    let taken = 0;
-    let lastLine: number | undefined;
+    const source = new Source(input.path, this.options, this.#sourceListener);
+    let intake: Intake | undefined;
     try {
       await source.open();
       const format = detectFormat(source, input.format);
-      const isMail = format === 'mbox' || format === 'eml';
-      if (isMail !== (this.#ready[0]?.isMail ?? isMail)) await this.#flush();
-      const isFull = (count: number, size: number): boolean =>
-        count >= (isMail ? MAIL_BATCH_ROWS : BATCH_ROWS) || size >= BATCH_LENGTH;
-      const hand = async (now: boolean): Promise<void> => {
-        if (rows.length === 0) return;
-        this.target ??= new Target(this.directory, this.options, { source, rows, isMail });
-        this.#ready.push(this.target.prepare({ source, rows, isMail }));
-        this.formats.add(format);
-        lastLine = rows.at(-1)?.line;
-        this.#readyRows += rows.length;
-        this.#readyLength += length;
-        rows = [];
-        length = 0;
-        if (now || isFull(this.#readyRows, this.#readyLength)) await this.#flush();
-      };
-
-      const runs = await readRows(source, format, input.folder);
-      for await (const run of input.bytes === undefined ? withPauses(runs) : runs) {
-        for (const row of run ?? []) rows.push(row);
-        length += lengthOf(run ?? []);
-        taken += run?.length ?? 0;
-        if (source.rejected >= Math.max(HOPELESS_RECORDS, taken / 2)) {
-          throw new InputError(
-            undefined,
-            `too many records are bad to go on reading it as ${format}`,
-          );
-        }
-        if (!run || isFull(rows.length, length)) await hand(true);
+      intake = new Intake(source, format, (run) => {
+        this.target ??= new Target(this.directory, this.options, run);
+        return this.target;
+      });
+      if (intake.isMail !== (this.#ready[0]?.isMail ?? intake.isMail)) this.flush();
+      const pieces = await readRows(source, format, input.folder);
+      for await (const piece of input.bytes === undefined ? withPauses(pieces) : pieces) {
+        if (piece) intake.take(piece);
+        if (!piece || intake.isFull) this.#takeOver(intake, format, !piece);
       }
-      await hand(false);
-      if (taken + source.rejected === 0) source.warn(0, 'no records were found');
+      this.#takeOver(intake, format, false);
+      if (intake.taken + source.rejected === 0) source.warn(0, 'no records were found');
     } catch (error) {
       // Node's errors for files and gzip carry an errno; the index's own do not.
       if (!(error instanceof InputError || 'errno' in (error as Error))) throw error;
-      this.listener.fail(source, error as Error, lastLine);
+      this.listener.fail(source, error as Error, intake?.lastLine);
     } finally {
       source.close();
     }
   }
 
-  async finish(): Promise<void> {
-    await this.#flush();
-    await this.target?.writer.settle();
-  }
-
-  async #flush(): Promise<void> {
+  /** Commits the rows that are ready, and with them those that `intake` has yet to read. */
+  flush(intake?: Intake): void {
     const runs = this.#ready;
     this.#ready = [];
-    this.#readyRows = 0;
-    this.#readyLength = 0;
-    if (runs.length > 0) await this.target?.writer.write(runs);
+    this.#readySize = { rows: 0, length: 0 };
+    if (runs[0]?.isMail) this.target?.writer.writeMail(runs);
+    else if (runs.length > 0 || intake?.hasUnread) this.#write(runs, intake);
+  }
+
+  #takeOver(intake: Intake, format: Format, now: boolean): void {
+    const { rows, length } = intake.size;
+    const run = intake.handOn();
+    if (run) {
+      this.formats.add(format);
+      this.#ready.push(run);
+      this.#readySize.rows += rows;
+      this.#readySize.length += length;
+    }
+    // A first batch waits for unread rows to share its commit, but for no other batch.
+    const mayWait = intake.readsLater && this.#ready.length === 1;
+    if (now || intake.hasUnread || (!mayWait && isBatch(this.#readySize, intake.isMail)))
+      this.flush(intake);
+  }
+
+  /** If the input turns out to be bad, the runs before that are still committed. */
+  #write(runs: Run[], intake: Intake | undefined): void {
+    let failure: InputError | undefined;
+    function* untilFailure(): Generator<Run> {
+      try {
+        yield* runs.splice(0);
+        if (intake) yield* intake.readOn();
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        failure = error;
+      }
+    }
+    const messages: (() => void)[] = [];
+    this.#heldMessages = messages;
+    try {
+      this.target?.writer.write(untilFailure());
+    } finally {
+      this.#heldMessages = undefined;
+      for (const tell of messages) tell();
+    }
+    if (failure) throw failure;
+  }
+
+  #tell(message: () => void): void {
+    if (this.#heldMessages) this.#heldMessages.push(message);
+    else message();
   }
 }

@@ -58,6 +58,15 @@ export class Target {
     for (const [name, kind] of Object.entries(index.stats().fields)) this.#kinds.set(name, kind);
   }
 
+  get isShared(): boolean {
+    return this.writer.index.stats().openHandles > 1;
+  }
+
+  /** Whether the rows bring no field whose kind or notation a larger sample should decide. */
+  isSettled({ source, rows }: Run): boolean {
+    return this.#columns.get(source)?.isSettled(rows) ?? false;
+  }
+
   /** Gives the rows their final names, kinds, labels and keys. Rows that can have no key are rejected. */
   prepare(run: Run): Run {
     const { source, rows, isMail } = run;

@@ -1,5 +1,11 @@
-// Commits batches, one in flight while the next is read, and keeps the tally.
-import { type Entry, type Index, RockchuckError } from '../../index.js';
+// Commits batches, leaves out the records that the index refuses, and keeps the tally.
+import {
+  type AddOptions,
+  type Entry,
+  type Index,
+  RockchuckError,
+  type Transaction,
+} from '../../index.js';
 import type { Row, Source } from '../read/source.js';
 import { assignThreads } from './threads.js';
 
@@ -8,6 +14,11 @@ export interface Run {
   source: Source;
   rows: Row[];
   isMail: boolean;
+}
+
+interface Tally {
+  fresh: number;
+  known: number;
 }
 
 function toEntry({ fields, key, labels }: Row): Entry {
@@ -37,65 +48,66 @@ export class Writer {
   replaced = 0;
   /** Records whose key was in use, and that changed nothing but labels. */
   present = 0;
-  #inFlight: Promise<void> = Promise.resolve();
+  readonly #options: AddOptions;
 
   constructor(
     readonly index: Index,
-    private readonly ifAbsent: boolean,
-  ) {}
-
-  /** Waits for the batch before, so that at most two are in memory. All runs are mail, or none. */
-  async write(runs: Run[]): Promise<void> {
-    await this.#inFlight;
-    this.#inFlight = this.#commitOrSplit(runs);
-    this.#inFlight.catch(() => {}); // The next write, or `settle`, throws it.
+    ifAbsent: boolean,
+  ) {
+    this.#options = { ifAbsent };
   }
 
-  settle(): Promise<void> {
-    return this.#inFlight;
+  /** One commit. The runs are read under the write lock, while the index works on earlier ones. */
+  write(runs: Iterable<Run>): void {
+    const tally = { fresh: 0, known: 0 };
+    this.index.transaction((tx) => {
+      const keys = new Set<string>();
+      for (const run of runs) this.#add(tx, run, keys, tally);
+    });
+    this.added += tally.fresh;
+    this[this.#options.ifAbsent ? 'present' : 'replaced'] += tally.known;
   }
 
-  /** A commit is all or none, so a refused batch is halved until the record at fault stands alone. */
-  async #commitOrSplit(runs: Run[]): Promise<void> {
-    const rows = ([] as Row[]).concat(...runs.map((run) => run.rows));
+  /** Mails are threaded together, so a refused batch is halved until the one at fault stands alone. */
+  writeMail(runs: Run[]): void {
+    const rows = runs.flatMap((run) => run.rows);
     try {
-      if (runs[0]?.isMail) this.#commitMail(rows);
-      else await this.#commit(rows);
+      this.#commitMail(rows);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const parts = halves(runs);
       if (!parts) runs[0]?.source.reject(rows[0]?.line ?? 0, error.message);
-      for (const part of parts ?? []) await this.#commitOrSplit(part);
+      for (const part of parts ?? []) this.writeMail(part);
     }
   }
 
-  /** Sorts rows by whether their key is in the index or in an earlier row. */
-  #partition(rows: Row[]): { fresh: Row[]; known: Row[] } {
-    const fresh: Row[] = [];
-    const known: Row[] = [];
-    const seen = new Set<string>();
+  #add(tx: Transaction, { source, rows }: Run, keys: Set<string>, tally: Tally): void {
     for (const row of rows) {
-      const { key } = row;
-      const before = seen.size;
-      const isKnown =
-        key !== undefined &&
-        (seen.add(JSON.stringify(key)).size === before || this.index.idOf(key) !== undefined);
-      (isKnown ? known : fresh).push(row);
+      try {
+        tx.add(toEntry(row), this.#options);
+        if (this.#isKnown(row, keys)) tally.known++;
+        else tally.fresh++;
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        source.reject(row.line, error.message);
+      }
     }
-    return { fresh, known };
   }
 
-  async #commit(rows: Row[]): Promise<void> {
-    const { fresh, known } = this.#partition(rows);
-    await this.index.promises.addAll(rows.map(toEntry), { ifAbsent: this.ifAbsent });
-    this.added += fresh.length;
-    this[this.ifAbsent ? 'present' : 'replaced'] += known.length;
+  /** Whether its key is in the index or among the transaction's `keys`, which it joins. */
+  #isKnown({ key }: Row, keys: Set<string>): boolean {
+    if (key === undefined) return false;
+    const before = keys.size;
+    return keys.add(JSON.stringify(key)).size === before || this.index.idOf(key) !== undefined;
   }
 
   /** In a transaction, so that another import cannot thread the same mails differently. */
   #commitMail(rows: Row[]): void {
     const added = this.index.transaction((tx) => {
-      const { fresh, known } = this.#partition(rows);
+      const fresh: Row[] = [];
+      const known: Row[] = [];
+      const keys = new Set<string>();
+      for (const row of rows) (this.#isKnown(row, keys) ? known : fresh).push(row);
       assignThreads(this.index, tx, fresh);
       tx.addAll(fresh.map(toEntry));
       // A mail that lies in two folders is one document with the labels of both.

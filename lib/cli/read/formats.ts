@@ -1,7 +1,7 @@
 // Tells an input's format from its name or its first lines, and loads the reader for it.
 import { basename, extname } from 'node:path';
 import { folderLabel } from './mail-labels.js';
-import { InputError, type Row, type Source } from './source.js';
+import { InputError, type Row, type Source, type UnreadRows } from './source.js';
 
 export type Format = 'mbox' | 'eml' | 'jsonl' | 'json' | 'csv' | 'tsv' | 'log';
 
@@ -97,7 +97,7 @@ export async function readRows(
   source: Source,
   format: Format,
   folder?: string,
-): Promise<AsyncIterable<Row[]>> {
+): Promise<AsyncIterable<Row[] | UnreadRows>> {
   switch (format) {
     case 'eml':
       return (await import('./mail.js')).readMail(source, false, folder);

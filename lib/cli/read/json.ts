@@ -1,6 +1,7 @@
 // JSON and JSON Lines: each object is a record, and an export's lines keep their keys and labels.
 import type { Key } from '../../index.js';
 import { JsonSplitter, type JsonText } from './json-splitter.js';
+import { recordPerLine } from './lines.js';
 import { json } from './notations.js';
 import {
   countLines,
@@ -10,7 +11,7 @@ import {
   type Schema,
   type Source,
   setField,
-  splitLines,
+  type UnreadRows,
 } from './source.js';
 
 type JsonObject = Record<string, unknown>;
@@ -132,9 +133,10 @@ function toRow(source: Source, text: string, line: number, trusted = false): Row
   }
 }
 
-function collect(rows: Row[], source: Source, text: string, line: number): void {
+/** Gives nothing for blank text, or for a bad record, which it reports. */
+function rowOrReject(source: Source, text: string, line: number): Row | undefined {
   try {
-    rows.push(toRow(source, text, line));
+    return toRow(source, text, line);
   } catch (error) {
     if (error instanceof RangeError) source.reject(line, error.message);
     else if (!(error instanceof SyntaxError)) throw error;
@@ -143,20 +145,18 @@ function collect(rows: Row[], source: Source, text: string, line: number): void 
       const cause = error.message.replace(/(?: in JSON)? at position.*| is not valid JSON$/s, '');
       source.reject(line + countLines(text.slice(0, position)), `invalid JSON: ${cause}`);
     }
+    return undefined;
   }
 }
 
-export async function* readJsonLines(source: Source): AsyncGenerator<Row[]> {
+function collect(rows: Row[], source: Source, text: string, line: number): void {
+  const row = rowOrReject(source, text, line);
+  if (row) rows.push(row);
+}
+
+export function readJsonLines(source: Source): AsyncGenerator<UnreadRows> {
   source.dialect = json;
-  for await (const { first, lines } of splitLines(source.text())) {
-    const rows: Row[] = [];
-    let line = first;
-    for (const text of lines) {
-      if (text !== '') collect(rows, source, text, line);
-      line++;
-    }
-    yield rows;
-  }
+  return recordPerLine(source, rowOrReject);
 }
 
 /** The member that makes a lone object look like a wrapper around the real records. */

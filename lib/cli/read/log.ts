@@ -1,6 +1,8 @@
 // Plain text: each line is a record, with the time that it is stamped with if that can be read.
+
+import { recordPerLine } from './lines.js';
 import { iso } from './notations.js';
-import { type Row, type Source, splitLines } from './source.js';
+import type { Row, Source, UnreadRows } from './source.js';
 
 const STAMP_WITHIN = 100;
 const ISO_STAMP =
@@ -18,26 +20,20 @@ function stampOf(message: string): number | undefined {
   return stamp ? iso.read(stamp[0]) : undefined;
 }
 
-export async function* readLog(source: Source): AsyncGenerator<Row[]> {
-  // One garbled line must not keep the rest of a log out.
-  for await (const { first, lines } of splitLines(source.text({ lossy: true }))) {
-    const rows: Row[] = [];
-    for (const [offset, text] of lines.entries()) {
-      const line = first + offset;
-      const message = text.replace(COLOUR_CODE, '').trimEnd();
-      if (message === '') continue;
-      if (message.includes('\ufffd')) {
-        source.warn(
-          line,
-          'bytes that are not text became \ufffd; if the file has another encoding, give --encoding',
-        );
-      }
-      const time = stampOf(message);
-      rows.push({
-        line,
-        fields: time === undefined ? { message } : { time: new Date(time), message },
-      });
-    }
-    yield rows;
+function toRow(source: Source, text: string, line: number): Row | undefined {
+  const message = text.replace(COLOUR_CODE, '').trimEnd();
+  if (message === '') return undefined;
+  if (message.includes('\ufffd')) {
+    source.warn(
+      line,
+      'bytes that are not text became \ufffd; if the file has another encoding, give --encoding',
+    );
   }
+  const time = stampOf(message);
+  return { line, fields: time === undefined ? { message } : { time: new Date(time), message } };
+}
+
+export function readLog(source: Source): AsyncGenerator<UnreadRows> {
+  // One garbled line must not keep the rest of a log out.
+  return recordPerLine(source, toRow, { lossy: true });
 }

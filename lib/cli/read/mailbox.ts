@@ -1,6 +1,7 @@
 // Cuts an mbox, or a file of one mail, into mails. Mails name their own charsets, so they are held
 // as Latin-1 strings here: one character for each byte.
-import { InputError, type Source, splitLines } from './source.js';
+import { splitLines } from './lines.js';
+import { InputError, type Source } from './source.js';
 
 export interface RawMail {
   line: number;

@@ -15,6 +15,15 @@ export interface Row {
   labels?: string[];
 }
 
+/**
+ * A part of an input whose records are read, in turn, only when they can be used at once. Most then die young, which spares
+ * the garbage collector as much time as parsing takes.
+ */
+export interface UnreadRows {
+  length: number;
+  read(): Row[];
+}
+
 /** What an export says of the index that it came from. */
 export interface Schema {
   fields: Record<string, FieldKind>;
@@ -56,6 +65,8 @@ export class InputError extends Error {
 export const MAX_RECORD_LENGTH = 64 * 2 ** 20;
 
 const HEAD_BYTES = 1024;
+/** Just short of the size at which V8 gives each string pages of its own. */
+const CHUNK_BYTES = 120 * 1024;
 const BYTE_ORDER_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 export function countLines(text: string): number {
@@ -111,7 +122,10 @@ export class Source {
 
   /** Reads the head. On a slow pipe it settles for a whole line, so that `tail -f` is not held up. */
   async open(): Promise<void> {
-    const raw: Readable = this.path === '-' ? process.stdin : createReadStream(this.path);
+    const raw: Readable =
+      this.path === '-'
+        ? process.stdin
+        : createReadStream(this.path, { highWaterMark: CHUNK_BYTES });
     this.#stream = raw;
     this.#chunks = this.#counted(raw);
     await this.#fillHead();
@@ -145,8 +159,21 @@ export class Source {
     return replay(this.head, this.#chunks as AsyncIterator<Buffer>);
   }
 
-  /** The text in pieces, each line end as `\n`. Unless `lossy`, bytes that are not text are an error. */
-  async *text({ lossy = false } = {}): AsyncGenerator<string> {
+  /** The text in pieces, as `decoder` gives it. */
+  async *text(): AsyncGenerator<string> {
+    const decode = this.decoder();
+    for await (const chunk of this.bytes()) {
+      const text = decode(chunk);
+      if (text !== '') yield text;
+    }
+    yield decode();
+  }
+
+  /**
+   * Turns each chunk in turn, and then the end, into text with every line end as `\n`. Unless
+   * `lossy`, bytes that are not text are an error.
+   */
+  decoder({ lossy = false } = {}): (chunk?: Buffer) => string {
     const decoder = new TextDecoder(this.#encoding, { fatal: !lossy });
     let line = 1;
     let afterReturn = false;
@@ -161,17 +188,16 @@ export class Source {
         );
       }
     };
-    for await (const chunk of this.bytes()) {
+    return (chunk) => {
       let text = decode(chunk);
-      if (text === '') continue;
+      if (text === '') return text;
       const splitPair = afterReturn && text.startsWith('\n');
       afterReturn = text.endsWith('\r');
       if (splitPair) text = text.slice(1);
       if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
       line += countLines(text);
-      yield text;
-    }
-    yield decode();
+      return text;
+    };
   }
 
   async *#counted(stream: Readable): AsyncGenerator<Buffer> {
@@ -193,23 +219,4 @@ export class Source {
 async function* replay(head: Buffer, rest: AsyncIterator<Buffer>): AsyncGenerator<Buffer> {
   yield head;
   yield* { [Symbol.asyncIterator]: () => rest };
-}
-
-/** Whole lines, without their `\n`, in runs; `first` is the number of a run's first line. */
-export async function* splitLines(
-  pieces: AsyncIterable<string>,
-): AsyncGenerator<{ first: number; lines: string[] }> {
-  let first = 1;
-  let unfinished = '';
-  for await (const piece of pieces) {
-    const lines = piece.split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() as string;
-    yield { first, lines };
-    first += lines.length;
-    if (unfinished.length > MAX_RECORD_LENGTH) {
-      throw new InputError(first, 'the line is longer than 64 MiB, the limit for a document');
-    }
-  }
-  if (unfinished !== '') yield { first, lines: [unfinished] };
 }

@@ -1,0 +1,62 @@
+// Inputs that are read line by line.
+import { InputError, MAX_RECORD_LENGTH, type Row, type Source, type UnreadRows } from './source.js';
+
+/** Whole lines, without their `\n`; `first` is the number of the first. */
+export interface Lines {
+  first: number;
+  lines: string[];
+}
+
+class LineSplitter {
+  #first = 1;
+  #unfinished = '';
+
+  push(piece: string): Lines {
+    const first = this.#first;
+    if (this.#unfinished.length > MAX_RECORD_LENGTH) {
+      throw new InputError(first, 'the line is longer than 64 MiB, the limit for a document');
+    }
+    const lines = piece.split('\n');
+    lines[0] = this.#unfinished + lines[0];
+    this.#unfinished = lines.pop() as string;
+    this.#first += lines.length;
+    return { first, lines };
+  }
+
+  /** Takes the last piece, whose last line may lack its end. */
+  end(piece = ''): Lines {
+    const whole = this.push(piece);
+    if (this.#unfinished !== '') whole.lines.push(this.#unfinished);
+    return whole;
+  }
+}
+
+export async function* splitLines(pieces: AsyncIterable<string>): AsyncGenerator<Lines> {
+  const splitter = new LineSplitter();
+  for await (const piece of pieces) yield splitter.push(piece);
+  yield splitter.end();
+}
+
+/** For formats with a record on each line. `toRow` gives nothing for a blank or a bad one. */
+export async function* recordPerLine(
+  source: Source,
+  toRow: (source: Source, text: string, line: number) => Row | undefined,
+  { lossy = false } = {},
+): AsyncGenerator<UnreadRows> {
+  const decode = source.decoder({ lossy });
+  const splitter = new LineSplitter();
+  const rowsOf = ({ first, lines }: Lines): Row[] => {
+    const rows: Row[] = [];
+    let line = first;
+    for (const text of lines) {
+      const row = text === '' ? undefined : toRow(source, text, line);
+      if (row) rows.push(row);
+      line++;
+    }
+    return rows;
+  };
+  for await (const chunk of source.bytes()) {
+    yield { length: chunk.length, read: () => rowsOf(splitter.push(decode(chunk))) };
+  }
+  yield { length: 0, read: () => rowsOf(splitter.end(decode())) };
+}
