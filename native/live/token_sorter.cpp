@@ -72,8 +72,8 @@ uint32_t TokenSorter::find_or_add(const Probe& probe) {
   }
   const auto term = static_cast<uint32_t>(entries_.size());
   slots_[i & mask] = term;
-  entries_.push_back(
-      {probe.head, probe.tail, static_cast<uint32_t>(text.size()), probe.field, 0, 0});
+  *entries_.extend(1) = {probe.head,  probe.tail, static_cast<uint32_t>(text.size()),
+                         probe.field, 0,          0};
   text_offsets_.push_back(static_cast<uint32_t>(texts_.size()));
   copy_padded(bytes_of(text), texts_.extend(text.size()));
   if (term > mask / 2) make_slots(4 * slots_.size());
@@ -100,7 +100,8 @@ void TokenSorter::allot_places() {
   lists_.resize(next.lists);
 }
 
-// Whether a term is already in the document is a coin toss, so this does not branch on it.
+// Whether a term is already in the document is a coin toss, so this does not branch on it. No gap
+// may pass its position, for which there is room.
 void TokenSorter::place_tokens() {
   constexpr size_t kAhead = 12;
   std::fill_n(tokens_.extend(2 * kAhead), 2 * kAhead, 0);
