@@ -3,16 +3,19 @@
 const { createRequire } = process.getBuiltinModule('node:module');
 const { fileURLToPath } = process.getBuiltinModule('node:url');
 
-interface Addon {
-  setup(
-    makeError: (code: string, message: string) => Error,
-    listener: (ticket: number, event: number, numbers: Float64Array, text: string) => void,
-  ): void;
+interface Connection {
   /** The addon keeps pointers into these until the next `attach`. */
   attach(numbers: Float64Array, text: Uint16Array, reply: Float64Array): void;
   /** Gives the reply's text, and its numbers too if they did not fit in the attached array. */
   call(): undefined | string | [Float64Array, string];
   submit(numberCount: number, textLength: number): void;
+}
+
+interface Addon {
+  connect(
+    makeError: (code: string, message: string) => Error,
+    listener: (ticket: number, event: number, numbers: Float64Array, text: string) => void,
+  ): Connection;
   limits: Record<
     | 'documentBytes'
     | 'fields'

@@ -160,6 +160,17 @@ describe('closing', () => {
     expect(open(dir).size).toBe(size);
   });
 
+  test('is not needed by two copies of the package in one process', async () => {
+    const dir = scratchDirectory();
+    const source = `
+      const copy = await import('${pathToFileURL(join(ROOT, 'dist/index.js'))}?copy');
+      const indexes = [Index.open(dir), copy.Index.open(dir)];
+      await Promise.all(indexes.map((index) => index.promises.add({ fields: {} })));
+      process.on('exit', () => indexes.map((index) => index.add({ fields: {} })));`;
+    await outputOf(startScript(dir, source));
+    expect(open(dir).size).toBe(4);
+  });
+
   test('is not needed before kill -9', async () => {
     const dir = scratchDirectory();
     const source = `

@@ -8,6 +8,9 @@ import { Request } from '../wire/request.js';
 
 const { statSync } = process.getBuiltinModule('node:fs');
 
+/** Marks the exit listener of every copy of this package, lest two pass each other for ever. */
+const STAYS_LAST = Symbol.for('rockchuck.staysLast');
+
 const openIds = new Set<number>();
 const collected = new FinalizationRegistry(closeUnattended);
 /** The handles that are inside a transaction in this thread, outermost first. */
@@ -38,10 +41,10 @@ function closeAll(): void {
 
 function watchExit(): void {
   isWatchingExit = true;
-  process.on('exit', closeAll);
+  process.on('exit', Object.assign(closeAll, { [STAYS_LAST]: true }));
   // The application's own exit listeners may still write, so this one stays behind them.
   process.on('newListener', (event, listener) => {
-    if (event !== 'exit' || listener === closeAll) return;
+    if (event !== 'exit' || STAYS_LAST in listener) return;
     process.nextTick(() => process.off('exit', closeAll).on('exit', closeAll));
   });
 }

@@ -27,7 +27,7 @@ function makeError(code: string, message: string): Error {
   return new RockchuckError(code as ErrorCode, message);
 }
 
-addon.setup(makeError, (ticket, event, numbers, text) => {
+const core = addon.connect(makeError, (ticket, event, numbers, text) => {
   const receiver = receivers.get(ticket);
   if (receiver === undefined) return;
   const reply = new Reply(numbers, text);
@@ -43,7 +43,7 @@ addon.setup(makeError, (ticket, event, numbers, text) => {
 /** No user code runs between this and the core's reading of the request. */
 function handOver(request: Request): void {
   if (request.numbers !== attachedNumbers || request.text !== attachedText) {
-    addon.attach(request.numbers, request.text, replyNumbers);
+    core.attach(request.numbers, request.text, replyNumbers);
     attachedNumbers = request.numbers;
     attachedText = request.text;
   }
@@ -52,7 +52,7 @@ function handOver(request: Request): void {
 
 export function call(request: Request): Reply {
   handOver(request);
-  const result = addon.call();
+  const result = core.call();
   let numbers: Float64Array = replyNumbers;
   let text = '';
   if (typeof result === 'string') text = result;
@@ -64,7 +64,7 @@ export function call(request: Request): Reply {
 export function submit(request: Request, receiver: Receiver): number {
   const ticket = ++lastTicket;
   handOver(request.fill(Header.ticket, ticket));
-  addon.submit(request.numberCount, request.textLength);
+  core.submit(request.numberCount, request.textLength);
   receivers.set(ticket, receiver);
   return ticket;
 }

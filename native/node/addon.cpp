@@ -1,6 +1,8 @@
 // The addon: four functions, through which every request of wire/protocol.h passes. Requests and
 // replies go through buffers that both sides keep, so a call takes no arguments and makes no
 // object.
+#include <list>
+
 #include "base/limits.h"
 #include "node/event_loop_mailbox.h"
 #include "wire/service.h"
@@ -8,15 +10,15 @@
 namespace rockchuck::node {
 namespace {
 
-// One for each JavaScript thread.
+// One for each time that the wrapper is loaded: by a thread, a bundle, or a test runner that
+// resets its modules.
 class Bridge {
 public:
-  void setup(const Napi::CallbackInfo& info) {
-    if (service_) throw Napi::Error::New(info.Env(), "The addon is already set up.");
-    make_error_ = Napi::Persistent(info[0].As<Napi::Function>());
-    service_.emplace(mailbox_.emplace(info.Env(), info[1].As<Napi::Function>()));
+  explicit Bridge(const Napi::CallbackInfo& info)
+      : make_error_(Napi::Persistent(info[0].As<Napi::Function>())),
+        mailbox_(info.Env(), info[1].As<Napi::Function>()), service_(mailbox_) {
     // Hooks run newest first, so the handles' threads end while the mailbox still works.
-    info.Env().AddCleanupHook([this] { service_->close_all(); });
+    info.Env().AddCleanupHook([this] { service_.close_all(); });
   }
 
   void attach(const Napi::CallbackInfo& info) {
@@ -34,9 +36,9 @@ public:
   void submit(const Napi::CallbackInfo& info) {
     const size_t numbers =
         std::min<size_t>(info[0].As<Napi::Number>().Uint32Value(), numbers_.size());
-    service().submit(
+    service_.submit(
         {numbers_.first(numbers), text_.substr(0, info[1].As<Napi::Number>().Uint32Value())});
-    mailbox_->expect(info.Env());
+    mailbox_.expect(info.Env());
   }
 
   // A plain callback: a CallbackInfo costs as much as a tenth of a query.
@@ -52,17 +54,12 @@ public:
   }
 
 private:
-  wire::Service& service() {
-    if (!service_) wire::fail_malformed();
-    return *service_;
-  }
-
   napi_value answer(Napi::Env env) {
     constexpr size_t kKeptUnits = size_t{1} << 17;
     if (reply_.numbers.capacity() + reply_.text.capacity() > kKeptUnits) reply_ = {};
     reply_.numbers.clear();
     reply_.text.clear();
-    service().call({numbers_, text_}, reply_);
+    service_.call({numbers_, text_}, reply_);
     if (reply_.numbers.size() <= reply_numbers_.size()) {
       std::ranges::copy(reply_.numbers, reply_numbers_.begin());
       return reply_.text.empty() ? nullptr : napi_value(text_of(env, reply_));
@@ -87,8 +84,8 @@ private:
   std::u16string_view text_;
   std::span<double> reply_numbers_;
   wire::Reply reply_;
-  std::optional<EventLoopMailbox> mailbox_;
-  std::optional<wire::Service> service_;
+  EventLoopMailbox mailbox_;
+  wire::Service service_;
 };
 
 Napi::Object stated_limits(Napi::Env env) {
@@ -108,19 +105,26 @@ Napi::Object stated_limits(Napi::Env env) {
   return object;
 }
 
-Napi::Object initialize(Napi::Env env, Napi::Object exports) {
-  auto* bridge = new Bridge();
-  env.SetInstanceData(bridge);
+Napi::Value connect(const Napi::CallbackInfo& arguments) {
+  const Napi::Env env = arguments.Env();
+  Bridge* bridge = &env.GetInstanceData<std::list<Bridge>>()->emplace_back(arguments);
+  Napi::Object connection = Napi::Object::New(env);
   const auto bind = [&](const char* name, void (Bridge::*method)(const Napi::CallbackInfo&)) {
-    exports[name] = Napi::Function::New(
+    connection[name] = Napi::Function::New(
         env, [bridge, method](const Napi::CallbackInfo& info) { (bridge->*method)(info); }, name);
   };
-  bind("setup", &Bridge::setup);
+
   bind("attach", &Bridge::attach);
   bind("submit", &Bridge::submit);
   napi_value call = nullptr;
   napi_create_function(env, "call", NAPI_AUTO_LENGTH, Bridge::call, bridge, &call);
-  exports["call"] = call;
+  connection["call"] = call;
+  return connection;
+}
+
+Napi::Object initialize(Napi::Env env, Napi::Object exports) {
+  env.SetInstanceData(new std::list<Bridge>());
+  exports["connect"] = Napi::Function::New(env, connect, "connect");
   exports["limits"] = stated_limits(env);
   return exports;
 }
