@@ -36,8 +36,10 @@ public:
 
   uint32_t blocks() const { return blocks_; }
   Doc last_of(uint32_t block) const { return blocks_ == 1 ? postings_.last : entry(0, block); }
-  // The first block that ends at or after `doc`, or `blocks()`. Fastest just after `from`.
-  uint32_t find(Doc doc, uint32_t from = 0) const;
+  // The first block that ends at or after `doc`, or `blocks()`. Fastest close to the block `near`.
+  uint32_t find(Doc doc, uint32_t near = 0) const;
+  // Starts to fetch a block, if there is one of that number.
+  void prefetch(uint32_t block) const;
   // Decodes into `room`, which takes kBlockDocs and padding, unless the documents are at hand.
   std::span<const Doc> docs(uint32_t block, Doc* room) const;
   // The position lists of the blocks from `begin` up to `end`.

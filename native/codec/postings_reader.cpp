@@ -61,17 +61,30 @@ Bytes BlockList::part(uint64_t begin, uint64_t end) const {
   return bytes;
 }
 
-uint32_t BlockList::find(Doc doc, uint32_t from) const {
+uint32_t BlockList::find(Doc doc, uint32_t near) const {
+  constexpr uint32_t kNear = 16;
   if (doc > postings_.last) return blocks_;
-  if (last_of(from) >= doc) return from;
-  if (last_of(from + 1) >= doc) return from + 1;
-  for (uint32_t size = blocks_ - from; size > 1;) {
-    const uint32_t half = size / 2;
-    from += last_of(from + half - 1) < doc ? half : 0;
-    size -= half;
+  if (blocks_ == 1) return 0;
+  if (entry(kLastDocs, near) < doc && entry(kLastDocs, near + 1) >= doc) return near + 1;
+  uint32_t block = near - std::min(near, kNear / 2);
+  uint32_t size = std::min(kNear, blocks_ - block);
+  if ((block > 0 && entry(kLastDocs, block - 1) >= doc) ||
+      entry(kLastDocs, block + size - 1) < doc) {
+    block = 0;
+    size = blocks_;
   }
-  if (last_of(from) < doc) postings_.source->damaged(kBadPostings);
-  return from;
+  for (uint32_t half = 0; size > 1; size -= half) {
+    half = size / 2;
+    block += half & -static_cast<uint32_t>(entry(kLastDocs, block + half - 1) < doc);
+  }
+  if (entry(kLastDocs, block) < doc) postings_.source->damaged(kBadPostings);
+  return block;
+}
+
+void BlockList::prefetch(uint32_t block) const {
+  if (block >= blocks_ || blocks_ == 1) return;
+  const size_t offset = std::min<size_t>(entry(kBlockOffsets, block), postings_.docs.size());
+  for (const size_t line : {0, 64, 128}) __builtin_prefetch(postings_.docs.data() + offset + line);
 }
 
 std::span<const Doc> BlockList::docs(uint32_t block, Doc* room) const {

@@ -92,6 +92,11 @@ Matcher* ConjunctionBuilder::build() {
   if (required_.size() == 1 && excluded_.empty() && checks_.empty()) return required_[0];
 
   std::ranges::sort(required_, {}, [](const Matcher* matcher) { return matcher->outline().most; });
+  // Looking up a bit costs a fraction of a search in a list, and may spare the list a block.
+  std::ranges::sort(required_.view().subspan(1), {}, [](const Matcher* matcher) {
+    const Matcher::Outline& own = matcher->outline();
+    return std::pair(!(own.dense && own.exact), own.most);
+  });
   Matcher::Outline outline = required_[0]->outline();
   const auto steps = context_.nodes.array<Conjunction::Step>(required_.size() + excluded_.size());
   steps[0] = {required_[0], true};

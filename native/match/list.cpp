@@ -17,7 +17,7 @@ public:
              .most = postings.count,
              .density = static_cast<float>(postings.count) / static_cast<float>(context.docs),
              .exact = true}),
-        list_(postings) {}
+        list_(postings), loaded_(list_.blocks() - 1) {}
 
   Window narrow(Window window, Order order) override {
     window = window.within(outline_.extent);
@@ -65,17 +65,16 @@ public:
 
   size_t filter(Doc* docs, size_t count) override {
     size_t kept = 0;
-    for_each_block({docs, count}, [&](uint32_t block, std::span<const Doc> run) {
-      const std::span<const Doc> own = load(block);
-      kept += kernels.intersect(run.data(), run.size(), own.data(), own.size(), docs + kept);
-    });
+    for_each_block(
+        {docs, count}, [&](uint32_t /*block*/, std::span<const Doc> own, std::span<const Doc> run) {
+          kept += kernels.intersect(run.data(), run.size(), own.data(), own.size(), docs + kept);
+        });
     return kept;
   }
 
   const uint8_t* locate(std::span<const Doc> docs, const uint8_t** lists) override {
     const uint8_t* limit = nullptr;
-    for_each_block(docs, [&](uint32_t block, std::span<const Doc> run) {
-      const std::span<const Doc> own = load(block);
+    for_each_block(docs, [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> run) {
       const Bytes bytes = list_.lists(block, block + 1);
       limit = std::max(limit, bytes.data() + bytes.size());
       kernels.locate_in_block(own.data(), own.size(), bytes.data(), bytes.data() + bytes.size(),
@@ -86,41 +85,63 @@ public:
   }
 
 private:
-  uint32_t find(Doc doc) const {
-    const bool from_loaded = loaded_ > 0 && list_.last_of(loaded_ - 1) < doc;
-    return list_.find(doc, from_loaded ? loaded_ : 0);
+  static constexpr uint8_t kRooms = 3;
+  static constexpr uint32_t kNoBlock = UINT32_MAX;
+
+  uint32_t find(Doc doc) const { return list_.find(doc, loaded_); }
+
+  // Newest first, a window ends in the block with which the one before began. So the last two
+  // blocks that began a call are kept, beside the one in use.
+  std::span<const Doc> load(uint32_t block, bool begins_call = true) {
+    loaded_ = block;
+    for (uint8_t i = 0; i < kRooms; ++i) {
+      if (blocks_[i] != block) continue;
+      if (begins_call && i < 2) newest_ = i;
+      return docs_[i];
+    }
+    const uint8_t room = begins_call ? newest_ ^= 1 : 2;
+    blocks_[room] = kNoBlock;
+    docs_[room] = list_.docs(block, rooms_[room].data());
+    blocks_[room] = block;
+    return docs_[room];
   }
 
-  std::span<const Doc> load(uint32_t block) {
-    if (block != loaded_ || docs_.empty()) docs_ = list_.docs(loaded_ = block, room_.data());
-    return docs_;
+  // The walk may be going either way, and the processor foresees only the way up.
+  uint32_t find_first(Doc doc) const {
+    const uint32_t block = find(doc);
+    list_.prefetch(block - 1);
+    return block;
   }
 
   // Visits the term's documents within the window, a block at a time.
   template <class Visit> void for_each_run(Window window, Visit visit) {
-    for (uint32_t block = find(window.begin); block < list_.blocks(); ++block) {
-      std::span<const Doc> docs = load(block);
+    const uint32_t first = find_first(window.begin);
+    for (uint32_t block = first; block < list_.blocks(); ++block) {
+      std::span<const Doc> docs = load(block, block == first);
       docs = docs.subspan(count_below(docs, window.begin));
       visit(docs.first(count_below(docs, window.end)));
       if (list_.last_of(block) + 1 >= window.end) return;
     }
   }
 
-  // Splits `docs` by the block that might hold them.
+  // Splits `docs` by the block that might hold them, and visits each with that block's own.
   template <class Visit> void for_each_block(std::span<const Doc> docs, Visit visit) {
-    for (uint32_t block = find(docs.front()); block < list_.blocks();) {
-      const size_t size = count_below(docs, list_.last_of(block) + 1);
-      visit(block, docs.first(size));
-      docs = docs.subspan(size);
-      if (docs.empty() || ++block == list_.blocks()) return;
-      block = list_.find(docs.front(), block);
+    const uint32_t first = find_first(docs.front());
+    for (uint32_t block = first, next = 0; block < list_.blocks(); block = next) {
+      const std::span<const Doc> run = docs.first(count_below(docs, list_.last_of(block) + 1));
+      docs = docs.subspan(run.size());
+      next = docs.empty() ? list_.blocks() : list_.find(docs.front(), block);
+      list_.prefetch(next);
+      visit(block, load(block, block == first), run);
     }
   }
 
   codec::BlockList list_;
-  uint32_t loaded_ = 0;
-  std::span<const Doc> docs_;
-  std::array<Doc, codec::kBlockDocs + 1 + kPadding / sizeof(Doc)> room_;
+  uint32_t loaded_;
+  uint8_t newest_ = 0;
+  std::array<uint32_t, kRooms> blocks_{kNoBlock, kNoBlock, kNoBlock};
+  std::array<std::span<const Doc>, kRooms> docs_;
+  std::array<std::array<Doc, codec::kBlockDocs + 1 + kPadding / sizeof(Doc)>, kRooms> rooms_;
 };
 
 } // namespace
