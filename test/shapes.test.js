@@ -29,6 +29,7 @@ describe('words in clusters, among many rare ones', () => {
     ['"t5 t7"', follows('t5', (word) => word === 't7')],
     ['r*', begins('r')],
     ['r19*', begins('r19')],
+    ['r1* -r19* t3', (words) => begins('r1')(words) && !begins('r19')(words) && has('t3')(words)],
     ['t9 -r*', (words) => has('t9')(words) && !begins('r')(words)],
     ['t5-r*', follows('t5', (word) => word.startsWith('r'))],
     ['t9-t1*', follows('t9', (word) => word.startsWith('t1'))],
@@ -40,7 +41,13 @@ describe('words in clusters, among many rare ones', () => {
       expect(index.count(query), query).toBe(ids.length);
       expect(index.search(query, { order: 'oldest' }).join(), query).toBe(ids.join());
       for (const limit of [1, 10, 300]) {
-        const edge = below(documents.length);
+        const latest = ids.slice(-limit).reverse();
+        expect(index.search(query, { limit }), query).toEqual(latest);
+        expect(
+          index.page(query, { limit }).hits.map(({ id }) => id),
+          query,
+        ).toEqual(latest);
+        const edge = documents.length - below(random() < 0.5 ? 30_000 : documents.length);
         const newest = ids.filter((id) => id < edge).slice(-limit);
         const oldest = ids.filter((id) => id > edge).slice(0, limit);
         expect(index.search(query, { limit, before: edge }), query).toEqual(newest.reverse());

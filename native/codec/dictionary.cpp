@@ -47,7 +47,7 @@ TermBlock::TermBlock(const Source& source, uint64_t offset, uint32_t terms, Doc 
 Postings TermBlock::postings(uint32_t term) const {
   const size_t bit = size_t{term} * row_width_ + header_.field_width;
   const uint64_t count = read_bits(rows_, bit, header_.count_width) + 1;
-  const uint64_t last = read_bits(rows_, bit + header_.count_width, header_.last_width);
+  const uint64_t last = this->last(term);
   if (last >= doc_limit_ || count > last + 1) source_->damaged(kBadTerms);
   const uint64_t begin = term == 0 ? 0 : end_of(term - 1);
   return {static_cast<uint32_t>(count),
@@ -62,7 +62,7 @@ Dictionary::Dictionary(const Source& source, ByteReader& contents, Doc doc_limit
     : source_(&source), doc_limit_(doc_limit),
       size_(static_cast<uint32_t>(contents.varint_up_to(INT32_MAX))),
       blocks_(divide_up(size_, kBlockTerms)), index_(contents.varint()) {
-  source.slice(index_, uint64_t{blocks_} * 16);
+  source.slice(index_, uint64_t{blocks_} * (16 + sizeof(Doc)));
 }
 
 TermBlock Dictionary::block_of(uint32_t ordinal) const {

@@ -45,6 +45,10 @@ public:
   FieldId field(uint32_t term) const {
     return static_cast<FieldId>(read_bits(rows_, size_t{term} * row_width_, header_.field_width));
   }
+  uint64_t last(uint32_t term) const {
+    return read_bits(rows_, size_t{term} * row_width_ + header_.field_width + header_.count_width,
+                     header_.last_width);
+  }
   Postings postings(uint32_t term) const;
   // The terms with this text; if there are none, where they would stand. It uses up `next_text`.
   std::pair<uint32_t, uint32_t> search(std::string_view text);
@@ -97,24 +101,35 @@ public:
       if (end < block.terms()) return;
     }
   }
+  // Of many terms, it leaves out those whose documents all come before `since`, and says so.
   template <class Visit>
-  void for_each_between(std::string_view from, std::string_view to, Visit visit) const {
+  bool for_each_between(std::string_view from, std::string_view to, Doc since, Visit visit) const {
+    constexpr uint32_t kManyTerms = 8 * kBlockTerms;
+    const uint32_t first = lower_bound(from);
     const uint32_t stop = lower_bound(to);
-    for (uint32_t at = lower_bound(from); at < stop;) {
+    if (stop < first + kManyTerms) since = 0;
+    for (uint32_t at = first, end = 0; at < stop; at = end) {
+      end = std::min(stop, round_up(at + 1, kBlockTerms));
+      if (since > 0 && newest_in(at / kBlockTerms) < since) continue;
       const TermBlock block = block_of(at);
-      const uint32_t end = std::min(stop, round_up(at + 1, kBlockTerms));
-      for (; at < end; ++at) visit(block, at % kBlockTerms);
+      for (; at < end; ++at) {
+        if (since == 0 || block.last(at % kBlockTerms) >= since) visit(block, at % kBlockTerms);
+      }
     }
+    return since > 0;
   }
 
 private:
   uint32_t last_block_before(std::string_view text) const;
+  Doc newest_in(uint32_t block) const {
+    return source_->read<Doc>(index_ + uint64_t{blocks_} * 16 + uint64_t{block} * sizeof(Doc));
+  }
 
   const Source* source_;
   Doc doc_limit_;
   uint32_t size_;
   uint32_t blocks_;
-  uint64_t index_; // each block's sort_prefix, and then each block's offset
+  uint64_t index_; // each block's sort_prefix, then each one's offset, then each one's last Doc
 };
 
 // Reads terms one at a time, with their texts.

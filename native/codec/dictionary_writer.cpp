@@ -38,8 +38,9 @@ void DictionaryWriter::write_block() {
   for (const Row& row : rows_) {
     widest.field |= row.field;
     widest.count |= row.count;
-    widest.last |= row.last;
+    widest.last = std::max(widest.last, row.last);
   }
+  newest_.append(object_bytes(widest.last));
   const auto width = [](uint64_t value) { return static_cast<uint8_t>(width_of(value)); };
   TermBlockHeader header{0, width(widest.field), width(widest.count), width(widest.last),
                          width(widest.end)};
@@ -67,6 +68,7 @@ void DictionaryWriter::finish(Buffer& contents) {
   put_varint(contents, size_);
   put_varint(contents, sink_.write(prefixes_.view()));
   sink_.write(offsets_.view());
+  sink_.write(newest_.view());
 }
 
 } // namespace rockchuck::codec

@@ -36,6 +36,7 @@ private:
   Buffer scratch_;
   Buffer prefixes_;
   Buffer offsets_;
+  Buffer newest_;
 };
 
 } // namespace rockchuck::codec

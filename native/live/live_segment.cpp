@@ -166,13 +166,14 @@ void LiveSegment::find(std::string_view text, segment::Fields fields,
   }
 }
 
-void LiveSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
-                             PostingsVisitor visit) const {
+bool LiveSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
+                             Doc /*since*/, PostingsVisitor visit) const {
   for (const Term* term = around(from).second; term != nullptr && term->text() < to;
        term = after(*term)) {
     if (!segment::has_field(fields, term->field)) continue;
     if (const Postings postings = postings_of(*term); postings.count > 0) visit(postings);
   }
+  return false;
 }
 
 std::unique_ptr<segment::TermCursor> LiveSegment::terms() const {

@@ -55,7 +55,7 @@ public:
     std::fill_n(unmatched, window.words(), 0);
     kernels.set_bits(docs, count, unmatched, window.begin);
     Doc* found = scratch.buffer<Doc>(window.size());
-    phrase_.endings->for_each([&](const codec::Postings& postings) {
+    phrase_.endings->for_each(window.begin, [&](const codec::Postings& postings) {
       if (postings.last < window.begin) return;
       const Arena::Scope ending_scope(scratch);
       TermMatcher* ending = open_term(context_, postings);

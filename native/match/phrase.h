@@ -10,7 +10,8 @@ namespace rockchuck::match {
 // The terms that a prefix stands for. There may be millions, so they are listed anew at each need.
 class Endings {
 public:
-  virtual void for_each(Callback<void(const codec::Postings&)> visit) const = 0;
+  // May leave out those whose documents all come before `since`.
+  virtual void for_each(Doc since, Callback<void(const codec::Postings&)> visit) const = 0;
   // At least the documents that have any of them.
   Matcher* any = nullptr;
 

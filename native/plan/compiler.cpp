@@ -18,8 +18,8 @@ public:
   EndingsInField(const segment::Segment& segment, const Node& range, FieldId field)
       : segment_(segment), range_(range), field_(field) {}
 
-  void for_each(Callback<void(const Postings&)> visit) const override {
-    segment_.find_range(range_.text, range_.to, {&field_, 1}, visit);
+  void for_each(Doc since, Callback<void(const Postings&)> visit) const override {
+    segment_.find_range(range_.text, range_.to, {&field_, 1}, since, visit);
   }
 
 private:
@@ -30,8 +30,8 @@ private:
 
 class Compiler {
 public:
-  Compiler(labels::SegmentList& segments, size_t position, Workspace& work)
-      : segments_(segments), position_(position), segment_(segments[position]),
+  Compiler(labels::SegmentList& segments, size_t position, Workspace& work, Horizon& horizon)
+      : segments_(segments), position_(position), horizon_(horizon), segment_(segments[position]),
         context_{work.nodes, work.scratch, segment_.docs()}, shared_(work.nodes) {}
 
   Matcher* compile_root(const Node& node) {
@@ -93,8 +93,8 @@ private:
 
   Matcher* term_range(const Node& node) {
     match::TermUnion terms(context_);
-    segment_.find_range(node.text, node.to, node.fields,
-                        [&](const Postings& term) { terms.add(term); });
+    horizon_.is_used |= segment_.find_range(node.text, node.to, node.fields, horizon_.since,
+                                            [&](const Postings& term) { terms.add(term); });
     return terms.build();
   }
 
@@ -154,6 +154,7 @@ private:
 
   labels::SegmentList& segments_;
   size_t position_;
+  Horizon& horizon_;
   const segment::Segment& segment_;
   match::Context context_;
   ArenaList<Compiled> shared_;
@@ -161,8 +162,9 @@ private:
 
 } // namespace
 
-Matcher* compile(const Node& plan, labels::SegmentList& segments, size_t segment, Workspace& work) {
-  return Compiler(segments, segment, work).compile_root(plan);
+Matcher* compile(const Node& plan, labels::SegmentList& segments, size_t segment, Workspace& work,
+                 Horizon& horizon) {
+  return Compiler(segments, segment, work, horizon).compile_root(plan);
 }
 
 } // namespace rockchuck::plan

@@ -57,11 +57,13 @@ void SealedSegment::find(std::string_view text, segment::Fields fields,
   });
 }
 
-void SealedSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
-                               PostingsVisitor visit) const {
-  dictionary_.for_each_between(from, to, [&](const codec::TermBlock& block, uint32_t term) {
-    if (segment::has_field(fields, block.field(term))) visit(block.postings(term));
-  });
+bool SealedSegment::find_range(std::string_view from, std::string_view to, segment::Fields fields,
+                               Doc since, PostingsVisitor visit) const {
+  return dictionary_.for_each_between(from, to, since,
+                                      [&](const codec::TermBlock& block, uint32_t term) {
+                                        if (segment::has_field(fields, block.field(term)))
+                                          visit(block.postings(term));
+                                      });
 }
 
 std::unique_ptr<segment::TermCursor> SealedSegment::terms() const {

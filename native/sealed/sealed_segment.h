@@ -22,7 +22,7 @@ public:
   const std::string& path() const override { return source_.path(); }
   void find(std::string_view text, segment::Fields fields,
             ArenaList<codec::Postings>& out) const override;
-  void find_range(std::string_view from, std::string_view to, segment::Fields fields,
+  bool find_range(std::string_view from, std::string_view to, segment::Fields fields, Doc since,
                   PostingsVisitor visit) const override;
   std::unique_ptr<segment::TermCursor> terms() const override;
   codec::Column column(FieldId field) const override;

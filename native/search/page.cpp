@@ -64,7 +64,10 @@ private:
     if (after && course.order == Order::newest) course.end = after->id;
     if (after && course.order == Order::oldest) course.begin = after->id + 1;
     walk_segments(
-        state_, course, [&](size_t segment) { return matcher_of(segment); },
+        state_, course,
+        [&](size_t segment, plan::Horizon& horizon) {
+          return state_.compile(plan_, segment, horizon);
+        },
         [&] { return request_.limit + 1 - page_.hits.size(); },
         [&](size_t segment, std::span<Doc> docs) {
           if (course.order == Order::newest) std::ranges::reverse(docs);

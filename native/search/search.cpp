@@ -26,9 +26,9 @@ void find_ids(const State& state, const plan::Node& plan, const Course& course, 
   std::optional<Arena::Scope> scope;
   walk_segments(
       state, course,
-      [&](size_t segment) {
+      [&](size_t segment, plan::Horizon& horizon) {
         scope.emplace(state.work.nodes);
-        return state.compile(plan, segment);
+        return state.compile(plan, segment, horizon);
       },
       [&] { return limit; },
       [&](size_t segment, std::span<const Doc> docs) {

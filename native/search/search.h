@@ -17,8 +17,12 @@ struct State {
   labels::SegmentList& segments;
   plan::Workspace& work;
 
+  match::Matcher* compile(const plan::Node& plan, size_t segment, plan::Horizon& horizon) const {
+    return plan::compile(plan, segments, segment, work, horizon);
+  }
   match::Matcher* compile(const plan::Node& plan, size_t segment) const {
-    return plan::compile(plan, segments, segment, work);
+    plan::Horizon none;
+    return compile(plan, segment, none);
   }
   // Calls visit(segment, docs) for every match, oldest first.
   template <class Visit> void for_each_match(const plan::Node& plan, Visit visit) const {
@@ -37,25 +41,36 @@ struct Course {
   Id end = kEndOfIds;
 };
 
-// Calls visit(segment, docs) as match::walk does, for each segment in turn. `matcher_of(segment)`
-// is asked only for those that are reached, and `wanted()` says how many more matches are needed.
+// Calls visit(segment, docs) as match::walk does, for each segment in turn. `matcher_of(segment,
+// horizon)` is asked only for those that are reached, and `wanted()` says how many more matches are
+// needed.
+//
+// Newest first, it offers a near horizon, and farther ones while they are used and more is wanted.
 template <class MatcherOf, class Wanted, class Visit>
 void walk_segments(const State& state, const Course& course, MatcherOf matcher_of, Wanted wanted,
                    Visit visit) {
+  constexpr uint64_t kHorizonGrowth = 24;
   const size_t count = state.segments.size();
   for (size_t step = 0; step < count; ++step) {
     const size_t i = course.order == Order::oldest ? step : count - 1 - step;
     const segment::Segment& segment = state.segments[i];
     const segment::Placement& place = segment.placement();
     if (place.end_id <= course.begin || place.first_id >= course.end) continue;
-    match::Matcher* matcher = matcher_of(i);
-    if (matcher == nullptr) continue;
+    const Doc docs = segment.docs();
     const Doc begin = course.begin <= place.first_id ? 0 : segment.ids().lower_bound(course.begin);
-    const Doc end =
-        course.end >= place.end_id ? segment.docs() : segment.ids().lower_bound(course.end);
-    if (!match::walk(*matcher, state.work.scratch, begin, end, course.order, wanted(),
-                     [&](std::span<Doc> docs) { return visit(i, docs); })) {
-      return;
+    Doc end = course.end >= place.end_id ? docs : segment.ids().lower_bound(course.end);
+    for (uint64_t reach = std::min<uint64_t>(wanted(), docs) + 1; begin < end;) {
+      reach *= kHorizonGrowth;
+      const bool is_near = course.order == Order::newest && docs - end + reach < docs / 8;
+      plan::Horizon horizon{is_near ? end - static_cast<Doc>(reach) : 0};
+      match::Matcher* matcher = matcher_of(i, horizon);
+      const Doc from = horizon.is_used ? std::max(begin, horizon.since) : begin;
+      if (matcher != nullptr &&
+          !match::walk(*matcher, state.work.scratch, from, end, course.order, wanted(),
+                       [&](std::span<Doc> found) { return visit(i, found); })) {
+        return;
+      }
+      end = from;
     }
   }
 }

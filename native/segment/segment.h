@@ -61,7 +61,8 @@ public:
   // Neither gives empty postings.
   virtual void find(std::string_view text, Fields fields,
                     ArenaList<codec::Postings>& out) const = 0;
-  virtual void find_range(std::string_view from, std::string_view to, Fields fields,
+  // May leave out terms whose documents all come before `since`, and then returns true.
+  virtual bool find_range(std::string_view from, std::string_view to, Fields fields, Doc since,
                           PostingsVisitor visit) const = 0;
   virtual std::unique_ptr<TermCursor> terms() const = 0;
 

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <numeric>
 #include <set>
 
 #include "codec/dictionary_writer.h"
@@ -75,9 +76,20 @@ TEST_CASE("a dictionary finds what a sorted list does") {
       if (!random.one_in(1 + count / 20)) continue;
       std::string other_room;
       const std::string stop = text + "\x80";
-      dictionary.for_each_between(padded(room, text + '\0'), padded(other_room, stop), is_next);
+      dictionary.for_each_between(padded(room, text + '\0'), padded(other_room, stop), 0, is_next);
       REQUIRE(next == std::ranges::lower_bound(terms, stop, {}, &Term::first) - terms.begin());
     }
+
+    std::vector<Doc> seen;
+    const auto since = static_cast<Doc>(count / 3);
+    std::string end_room;
+    const bool left_some_out = dictionary.for_each_between(
+        padded(room, ""), padded(end_room, std::string(300, '\xff')), since,
+        [&](const TermBlock& block, uint32_t term) { seen.push_back(block.postings(term).last); });
+    CHECK(left_some_out == (count >= 500));
+    std::vector<Doc> wanted(left_some_out ? count - since : count);
+    std::iota(wanted.begin(), wanted.end(), left_some_out ? since : 0);
+    CHECK(seen == wanted);
 
     DictionaryCursor cursor(dictionary);
     for (size_t step = 0; step < 2 * count; ++step) {
