@@ -34,6 +34,7 @@ NewFile copy_segment(const Store& store, const SegmentEntry& entry, const os::Di
     const Bytes part = segment->file().subspan(at, std::min<size_t>(kStep, entry.bytes - at));
     if (at < source.size()) source.read(at, std::min<size_t>(kStep, source.size() - at));
     copy.file().write(at, part);
+    copy.file().start_sync(at, part.size());
     task.advance(part.size());
   }
   copy.file().sync();

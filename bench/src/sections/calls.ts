@@ -214,7 +214,15 @@ const WRITES: Call[] = [
 
 const UPKEEP: Call[] = [
   ['`verify`', PROPORTIONAL, ({ index }) => index.verify()],
-  ['`backup`', PROPORTIONAL, ({ index }) => index.backup(`${scratch()}/copy`)],
+  [
+    '`backup`, and `destroy` of the copy',
+    PROPORTIONAL,
+    async ({ index }) => {
+      const copy = scratch();
+      await index.backup(copy);
+      Index.destroy(copy);
+    },
+  ],
   [
     '`compact` after one deletion',
     PROPORTIONAL,
