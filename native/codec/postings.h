@@ -32,6 +32,8 @@ struct Postings {
 // Postings that are not dense, read a block at a time.
 class BlockList {
 public:
+  enum class Part : uint8_t { docs, lists };
+
   explicit BlockList(const Postings& postings);
 
   uint32_t blocks() const { return blocks_; }
@@ -39,7 +41,7 @@ public:
   // The first block that ends at or after `doc`, or `blocks()`. Fastest close to the block `near`.
   uint32_t find(Doc doc, uint32_t near = 0) const;
   // Starts to fetch a block, if there is one of that number.
-  void prefetch(uint32_t block) const;
+  void prefetch(uint32_t block, Part part) const;
   // Decodes into `room`, which takes kBlockDocs and padding, unless the documents are at hand.
   std::span<const Doc> docs(uint32_t block, Doc* room) const;
   // The position lists of the blocks from `begin` up to `end`.

@@ -66,6 +66,11 @@ uint32_t BlockList::find(Doc doc, uint32_t near) const {
   if (doc > postings_.last) return blocks_;
   if (blocks_ == 1) return 0;
   if (entry(kLastDocs, near) < doc && entry(kLastDocs, near + 1) >= doc) return near + 1;
+  // The next searches will be near by too.
+  for (const uint32_t table : {kLastDocs, kBlockOffsets}) {
+    const uint8_t* at = tables_ + (size_t{table} * blocks_ + near) * sizeof(uint32_t);
+    for (const int line : {-128, -64, 64}) __builtin_prefetch(at + line);
+  }
   uint32_t block = near - std::min(near, kNear / 2);
   uint32_t size = std::min(kNear, blocks_ - block);
   if ((block > 0 && entry(kLastDocs, block - 1) >= doc) ||
@@ -81,9 +86,10 @@ uint32_t BlockList::find(Doc doc, uint32_t near) const {
   return block;
 }
 
-void BlockList::prefetch(uint32_t block) const {
+void BlockList::prefetch(uint32_t block, Part part) const {
   if (block >= blocks_ || blocks_ == 1) return;
-  const size_t offset = std::min<size_t>(entry(kBlockOffsets, block), postings_.docs.size());
+  const size_t offset = std::min<size_t>(
+      entry(part == Part::docs ? kBlockOffsets : kListOffsets, block), postings_.docs.size());
   for (const size_t line : {0, 64, 128}) __builtin_prefetch(postings_.docs.data() + offset + line);
 }
 

@@ -87,6 +87,9 @@ private:
     size_t kept = 0;
     if (begin < end) {
       const Window window = Window::covering(docs[begin], docs[end - 1]);
+      // The kernel's stores wait for each of its loads, so it would take cache misses one by one.
+      for (size_t i = begin; i < end; i += 4)
+        __builtin_prefetch(list_.bits() + (docs[i] - list_.base()) / 64);
       kept = kernels.keep_by_bit(docs + begin, end - begin, list_.words(window.begin, window.end),
                                  window.begin, matches);
     }

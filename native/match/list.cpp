@@ -7,6 +7,7 @@ namespace rockchuck::match {
 namespace {
 
 using simd::kernels;
+using Part = codec::BlockList::Part;
 
 class ListMatcher final : public TermMatcher {
 public:
@@ -65,22 +66,24 @@ public:
 
   size_t filter(Doc* docs, size_t count) override {
     size_t kept = 0;
-    for_each_block(
-        {docs, count}, [&](uint32_t /*block*/, std::span<const Doc> own, std::span<const Doc> run) {
-          kept += kernels.intersect(run.data(), run.size(), own.data(), own.size(), docs + kept);
-        });
+    for_each_block({docs, count}, Part::docs,
+                   [&](uint32_t /*block*/, std::span<const Doc> own, std::span<const Doc> run) {
+                     kept += kernels.intersect(run.data(), run.size(), own.data(), own.size(),
+                                               docs + kept);
+                   });
     return kept;
   }
 
   const uint8_t* locate(std::span<const Doc> docs, const uint8_t** lists) override {
     const uint8_t* limit = nullptr;
-    for_each_block(docs, [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> run) {
-      const Bytes bytes = list_.lists(block, block + 1);
-      limit = std::max(limit, bytes.data() + bytes.size());
-      kernels.locate_in_block(own.data(), own.size(), bytes.data(), bytes.data() + bytes.size(),
-                              run.data(), run.size(), lists);
-      lists += run.size();
-    });
+    for_each_block(
+        docs, Part::lists, [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> run) {
+          const Bytes bytes = list_.lists(block, block + 1);
+          limit = std::max(limit, bytes.data() + bytes.size());
+          kernels.locate_in_block(own.data(), own.size(), bytes.data(), bytes.data() + bytes.size(),
+                                  run.data(), run.size(), lists);
+          lists += run.size();
+        });
     return limit;
   }
 
@@ -109,7 +112,7 @@ private:
   // The walk may be going either way, and the processor foresees only the way up.
   uint32_t find_first(Doc doc) const {
     const uint32_t block = find(doc);
-    list_.prefetch(block - 1);
+    list_.prefetch(block - 1, Part::docs);
     return block;
   }
 
@@ -117,6 +120,7 @@ private:
   template <class Visit> void for_each_run(Window window, Visit visit) {
     const uint32_t first = find_first(window.begin);
     for (uint32_t block = first; block < list_.blocks(); ++block) {
+      list_.prefetch(block + 1, Part::docs);
       std::span<const Doc> docs = load(block, block == first);
       docs = docs.subspan(count_below(docs, window.begin));
       visit(docs.first(count_below(docs, window.end)));
@@ -124,15 +128,28 @@ private:
     }
   }
 
-  // Splits `docs` by the block that might hold them, and visits each with that block's own.
-  template <class Visit> void for_each_block(std::span<const Doc> docs, Visit visit) {
+  // Splits `docs` by the block that might hold them, and visits each with that block's own. Several
+  // blocks are found and fetched before any is read, so that their cache misses overlap.
+  template <class Visit> void for_each_block(std::span<const Doc> docs, Part needed, Visit visit) {
+    struct Run {
+      uint32_t block;
+      uint32_t size;
+    };
+    std::array<Run, 16> runs;
     const uint32_t first = find_first(docs.front());
-    for (uint32_t block = first, next = 0; block < list_.blocks(); block = next) {
-      const std::span<const Doc> run = docs.first(count_below(docs, list_.last_of(block) + 1));
-      docs = docs.subspan(run.size());
-      next = docs.empty() ? list_.blocks() : list_.find(docs.front(), block);
-      list_.prefetch(next);
-      visit(block, load(block, block == first), run);
+    for (uint32_t block = first; block < list_.blocks();) {
+      size_t count = 0;
+      for (std::span<const Doc> rest = docs; count < runs.size() && block < list_.blocks();) {
+        const size_t size = count_below(rest, list_.last_of(block) + 1);
+        runs[count++] = {block, static_cast<uint32_t>(size)};
+        list_.prefetch(block, needed);
+        rest = rest.subspan(size);
+        block = rest.empty() ? list_.blocks() : list_.find(rest.front(), block);
+      }
+      for (const Run run : std::span(runs.data(), count)) {
+        visit(run.block, load(run.block, run.block == first), docs.first(run.size));
+        docs = docs.subspan(run.size);
+      }
     }
   }
 
