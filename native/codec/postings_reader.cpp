@@ -1,4 +1,4 @@
-#include <numeric>
+
 
 #include "codec/bit_packing.h"
 #include "codec/postings_layout.h"
@@ -109,19 +109,17 @@ std::span<const Doc> BlockList::docs(uint32_t block, Doc* room) const {
   const uint8_t* bytes = part(offset, offset + layout.size).data();
   if (layout.width + layout.high_width > kMaxGapWidth) postings_.source->damaged(kBadPostings);
 
-  room[0] = 0;
-  kernels.unpack(bytes + layout.low, layout.width, count - 1, room + 1);
+  kernels.unpack(bytes + layout.low, layout.width, count - 1, room);
   for (size_t i = 0; i < layout.exceptions; ++i) {
     const uint64_t high = read_bits(bytes + layout.high, i * layout.high_width, layout.high_width);
-    room[bytes[layout.places + i] % kBlockDocs] |= static_cast<Doc>(high << layout.width);
+    room[(bytes[layout.places + i] - 1U) % kBlockDocs] |= static_cast<Doc>(high << layout.width);
   }
   const Doc last = last_of(block);
-  const Doc span = std::accumulate(room, room + count, static_cast<Doc>(count));
+  kernels.sum_gaps(room, count, last);
   const Doc floor = block == 0 ? 0 : last_of(block - 1) + 1;
-  if (last > postings_.last || last < floor || span > last - floor + 1) {
+  if (last > postings_.last || last < floor || last - room[0] > last - floor) {
     postings_.source->damaged(kBadPostings);
   }
-  kernels.sum_gaps(room, count, last - span);
   return {room, count};
 }
 

@@ -35,8 +35,9 @@ struct Kernels {
 
   // Reads `count` values of `width` bits (0..32), packed lowest bit first.
   void (*unpack)(const uint8_t* packed, unsigned width, size_t count, uint32_t* out);
-  // In place, values[i] = previous + (values[0] + 1) + ... + (values[i] + 1), modulo 2^32.
-  void (*sum_gaps)(uint32_t* values, size_t count, uint32_t previous);
+  // Turns `count - 1` gaps, in place, into the `count` values that end with `last`: each is its gap
+  // and one below the next, modulo 2^32. `count` is not 0.
+  void (*sum_gaps)(uint32_t* values, size_t count, uint32_t last);
 
   // Writes those of `docs` that are also in `other` to `out`, which may be `docs` or an
   // earlier place in the same array. `out` needs room for exactly `count`. Returns how many.

@@ -59,8 +59,9 @@ void unpack(const uint8_t* packed, unsigned width, size_t count, uint32_t* out) 
   }
 }
 
-void sum_gaps(uint32_t* values, size_t count, uint32_t previous) {
-  for (size_t i = 0; i < count; ++i) values[i] = previous += values[i] + 1;
+void sum_gaps(uint32_t* values, size_t count, uint32_t last) {
+  values[count - 1] = last;
+  for (size_t i = count - 1; i-- > 0;) values[i] = last -= values[i] + 1;
 }
 
 size_t intersect(const uint32_t* docs, size_t count, const uint32_t* other, size_t other_count,

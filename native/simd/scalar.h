@@ -11,7 +11,7 @@ size_t narrow_ascii(const char16_t* units, size_t count, uint8_t* out);
 void classify_text(const uint8_t* text, size_t size, uint8_t* lowered, uint64_t* word_bits,
                    uint64_t* special_bits);
 void unpack(const uint8_t* packed, unsigned width, size_t count, uint32_t* out);
-void sum_gaps(uint32_t* values, size_t count, uint32_t previous);
+void sum_gaps(uint32_t* values, size_t count, uint32_t last);
 size_t intersect(const uint32_t* docs, size_t count, const uint32_t* other, size_t other_count,
                  uint32_t* out);
 size_t keep_by_bit(uint32_t* docs, size_t count, const uint64_t* bits, uint32_t base, bool wanted);

@@ -57,14 +57,32 @@ ROCKCHUCK_VECTOR void unpack(const uint8_t* packed, unsigned width, size_t count
   }
 }
 
-ROCKCHUCK_VECTOR void sum_gaps(uint32_t* values, size_t count, uint32_t previous) {
-  U32 carried = spread(previous);
-  for (size_t done = 0; done < count; done += kDecodeStep) {
+// Stores the values that these steps lead up from, and moves `after` down to the first of them.
+ROCKCHUCK_INLINE void sum_steps(uint32_t* out, U32 steps, U32& after) {
+  const U32 sums = running_sums(steps);
+  after -= spread_last(sums);
+  store_vector(out, after + (sums - steps));
+}
+
+ROCKCHUCK_VECTOR void sum_gaps(uint32_t* values, size_t count, uint32_t last) {
+  constexpr size_t kStep = kLanes<uint32_t>;
+  static constexpr std::array<uint32_t, 2 * kDecodeStep> kFirstOnes = [] {
+    std::array<uint32_t, 2 * kDecodeStep> masks{};
+    std::fill_n(masks.begin(), kDecodeStep, UINT32_MAX);
+    return masks;
+  }();
+  U32 after = spread(last);
+  size_t at = (count - 1) / kDecodeStep * kDecodeStep;
+  const uint32_t* is_gap = &kFirstOnes[kDecodeStep - (count - 1 - at)];
+  ROCKCHUCK_UNROLL
+  for (size_t i = kDecodeStep; i > 0; i -= kStep) {
+    uint32_t* part = values + at + i - kStep;
+    sum_steps(part, (load_vector<U32>(part) + 1) & load_vector<U32>(is_gap + i - kStep), after);
+  }
+  for (; at > 0; at -= kDecodeStep) {
     ROCKCHUCK_UNROLL
-    for (size_t i = 0; i < kDecodeStep; i += kLanes<uint32_t>) {
-      const U32 sums = running_sums(load_vector<U32>(values + done + i) + 1);
-      store_vector(values + done + i, sums + carried);
-      carried += spread_last(sums);
+    for (size_t i = kStep; i <= kDecodeStep; i += kStep) {
+      sum_steps(values + at - i, load_vector<U32>(values + at - i) + 1, after);
     }
   }
 }

@@ -134,10 +134,12 @@ TEST_CASE("kernels: unpack and sum_gaps") {
     t.run.unpack(t.place(packed), width, values.size(), out);
     REQUIRE(taken(out, values.size()) == values);
 
-    uint32_t sum = t.below(kEveryValue);
-    t.run.sum_gaps(out, values.size(), sum);
-    for (uint32_t& value : values) value = sum += value + 1;
-    REQUIRE(taken(out, values.size()) == values);
+    Values sums = {t.below(kEveryValue)};
+    for (const uint32_t gap : values) sums.push_back(sums.back() + gap + 1);
+    values.push_back(t.below(kEveryValue));
+    out = t.place(values);
+    t.run.sum_gaps(out, sums.size(), sums.back());
+    REQUIRE(taken(out, sums.size()) == sums);
   });
 }
 
