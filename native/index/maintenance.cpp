@@ -82,12 +82,12 @@ void Maintenance::sync_tail() {
 }
 
 void Maintenance::tick() {
-  writer_.spare_memory().release();
   const Published now = store_.control().published;
   const bool synced = succeeds([&] { sync_tail(); });
   at_rest_ = std::exchange(last_tick_, now) == now;
+  const bool holds_memory = !writer_.spare_memory().release_unused();
   succeeds([&] {
-    if (!at_rest_ || !synced) ticker_.run_within(kTick);
+    if (!at_rest_ || !synced || holds_memory) ticker_.run_within(kTick);
     background_.run_within(0s);
   });
 }

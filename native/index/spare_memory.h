@@ -1,5 +1,5 @@
 // Private memory that bulk commits hand on to each other, since getting it afresh from the kernel
-// is a seventh of their work. Maintenance lets go of it within a second. Safe for any thread.
+// is a seventh of their work. Maintenance lets go of it once they stop. Safe for any thread.
 #pragma once
 
 #include <mutex>
@@ -30,6 +30,13 @@ public:
   void give_back(std::shared_ptr<Room> room) {
     const std::lock_guard lock(mutex_);
     rooms_.push_back(std::move(room));
+    was_used_ = true;
+  }
+  // False, and nothing is released, if some was given back since the last call.
+  bool release_unused() {
+    if (was_used_.exchange(false)) return false;
+    release();
+    return true;
   }
   void release() {
     const std::lock_guard lock(mutex_);
@@ -38,6 +45,7 @@ public:
 
 private:
   std::mutex mutex_;
+  std::atomic<bool> was_used_ = false;
   std::vector<std::shared_ptr<Room>> rooms_;
 };
 
