@@ -35,7 +35,9 @@ Index::Index(const std::string& path, Options options)
       transaction_(writer_), maintenance_(store_, writer_) {
   // So that a missing or foreign file is reported by `open`.
   const Reader::Pin pin(reader_);
-  if (!store_.options().read_only) maintenance_.after_opening(pin.view().manifest());
+  if (store_.options().read_only) return;
+  SharedFlush(store_).await_pending(pin.view().manifest());
+  maintenance_.after_opening(pin.view().manifest());
 }
 
 Index::~Index() {

@@ -21,6 +21,9 @@ public:
   // Returns once a state that was handed over is published. The next writer may be slow, stopped or
   // dead, so after a moment this flushes the log itself. It needs no role.
   void await(Published state, uint64_t log) const;
+  // The same, if it can, for whatever was handed over under this manifest. Its writer may have
+  // died, and a program that starts again must find that commit before it decides what to write.
+  void await_pending(const Manifest& manifest) const;
 
 private:
   const Store& store_;

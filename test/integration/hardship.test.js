@@ -41,33 +41,41 @@ function fill(disk, spareBytes) {
 }
 
 seeded('hardship', () => {
-  test.for(Object.keys(DISKS))('a full %s disk gives IO until there is room', async (type, t) => {
-    const disk = await mountSmallDisk(type);
-    t.skip(!disk, 'mounting is not allowed here');
-    const actor = new Actor();
-    // From no room at all to 24 MB, in small steps at first.
-    const spares = positions(60, 2).map(
-      (i) => 4096 * (i < 30 ? i * 2 : Math.round(60 * 1.17 ** (i - 29))),
-    );
-    const counts = { trials: 0, errors: 0 };
-    for (const name of Object.keys(LIVES)) {
-      const life = await Life.named(name, { root: disk });
-      for (const spare of [0, ...spares]) {
-        const ledger = life.begin();
-        fill(disk, spare);
-        counts.errors += await during(`${name}, with ${spare} bytes free`, () =>
-          life.endure(actor, ledger, {
-            code: 'ENOSPC',
-            readsGoOn: true,
-            relieve: () => rmSync(join(disk, 'filler'), { force: true }),
-          }),
-        );
-        counts.trials++;
+  const cases = Object.keys(DISKS).flatMap((type) =>
+    ['full', 'relaxed'].map((durability) => [type, durability]),
+  );
+  test.for(cases)(
+    'a full %s disk gives IO until there is room, %s',
+    async ([type, durability], t) => {
+      const disk = await mountSmallDisk(type);
+      t.skip(!disk, 'mounting is not allowed here');
+      const actor = new Actor();
+      // From no room at all to 24 MB, in small steps at first.
+      const spares = positions(60, 2).map(
+        (i) => 4096 * (i < 30 ? i * 2 : Math.round(60 * 1.17 ** (i - 29))),
+      );
+      const counts = { trials: 0, errors: 0 };
+      for (const name of Object.keys(LIVES)) {
+        const life = await Life.named(name, { root: disk, durability });
+        for (const spare of [0, ...spares]) {
+          const ledger = life.begin();
+          fill(disk, spare);
+          counts.errors += await during(`${name}, with ${spare} bytes free`, () =>
+            life.endure(actor, ledger, {
+              code: 'ENOSPC',
+              readsGoOn: true,
+              relieve: () => rmSync(join(disk, 'filler'), { force: true }),
+            }),
+          );
+          counts.trials++;
+        }
       }
-    }
-    expect(counts.errors).toBeGreaterThan(0);
-    report(`full ${type}: ${counts.trials} trials, ${counts.errors} told the caller`);
-  });
+      expect(counts.errors).toBeGreaterThan(0);
+      report(
+        `full ${type}, ${durability}: ${counts.trials} trials, ${counts.errors} told the caller`,
+      );
+    },
+  );
 
   test('a closed index opens and answers on a disk with no room at all', async (t) => {
     const disk = await mountSmallDisk('tmpfs');

@@ -36,9 +36,9 @@ class Campaign {
     return Math.floor(this.random() * bound);
   }
 
-  async recruit(ledger, role) {
+  async recruit(ledger, role, fullShare = 0.3) {
     const actor = new Actor({ wrapper: this.wrapper });
-    const durability = this.random() < 0.3 ? 'full' : 'relaxed';
+    const durability = this.random() < fullShare ? 'full' : 'relaxed';
     await actor.join(ledger, { durability, readOnly: role === 'reader' && this.random() < 0.5 });
     if (role !== 'first opener') await actor.run('open');
     return { actor, role };
@@ -68,7 +68,9 @@ class Campaign {
       if (ledger.write(survivor)) this.waits[by].push(performance.now() - start);
     };
     try {
-      const crew = await Promise.all(roles.map((role) => this.recruit(ledger, role)));
+      // Durable writers share their flushes.
+      const fullShare = this.random() < 0.3 ? 1 : undefined;
+      const crew = await Promise.all(roles.map((role) => this.recruit(ledger, role, fullShare)));
       const takeOver = survivor && (() => timeWrite('an open handle'));
       await Promise.all(crew.map((member) => this.sacrifice(member, takeOver)));
       if (!survivor) {

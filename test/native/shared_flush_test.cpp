@@ -30,6 +30,9 @@ public:
   ~Pair() { os::observer = nullptr; }
 
   static void set(Client& client, std::string_view name) { client.call(Op::set_meta, name, "x"); }
+  uint64_t version_on_opening() {
+    return std::async(std::launch::async, [&] { return Client(scratch_.path()).version(); }).get();
+  }
   uint64_t version() { return reader_.version(); }
 
   // The first writer's transaction is open until the second has had time to queue behind it.
@@ -43,6 +46,14 @@ public:
     });
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
     return done;
+  }
+
+  std::future<void> queue_long_transaction(std::promise<void>& end) {
+    return queue_second([this, &end] {
+      second.call(Op::begin);
+      end.get_future().wait();
+      second.call(Op::abort);
+    });
   }
 
 private:
@@ -91,15 +102,23 @@ TEST_CASE("a writer does not wait for the long transaction that follows it") {
   std::atomic<int> syncs = 0;
   Pair::on_sync = [&] { return ++syncs, 0; };
   std::promise<void> returned;
-  std::future<void> second = pair.queue_second([&] {
-    pair.second.call(Op::begin);
-    returned.get_future().wait();
-    pair.second.call(Op::abort);
-  });
+  std::future<void> second = pair.queue_long_transaction(returned);
   pair.first.call(Op::commit);
   CHECK(syncs == 1);
   CHECK(pair.version() == 2);
   returned.set_value();
+}
+
+TEST_CASE("a new handle finds the commit of a writer that went no further than handing it over") {
+  until_shared([](Pair& pair) {
+    uint64_t found = 0;
+    Pair::on_sync = [&] { return found = pair.version_on_opening(), 0; };
+    std::promise<void> returned;
+    std::future<void> second = pair.queue_long_transaction(returned);
+    pair.first.call(Op::commit);
+    returned.set_value();
+    return found == 2;
+  });
 }
 
 TEST_CASE("a shared flush that fails drops the last commit, and seals the one handed over") {
