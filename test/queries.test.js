@@ -102,6 +102,20 @@ describe('numbers', () => {
     expect(found(text)).toEqual(expected);
   });
 
+  test('a built range on a field of another kind is refused, not taken to match nothing', () => {
+    const index = indexOf([]);
+    index.add({ fields: { when: new Date(5), size: 5, body: '5' } });
+    for (const [field, from] of [
+      ['when', 0],
+      ['size', new Date(0)],
+      ['body', 0],
+    ]) {
+      const outside = Query.range(field, { from }).not();
+      expect(() => index.deleteWhere(outside)).toThrow(coded('MISMATCH', new RegExp(field)));
+    }
+    expect(index.size).toBe(1);
+  });
+
   test('a built range excludes its upper end, and a built term is never a range', () => {
     expect(found(Query.range('size', { from: 10, to: 20 }))).toEqual([10]);
     expect(found(Query.term('size', '10'))).toEqual([10]);

@@ -144,8 +144,14 @@ const plan::Node* QueryDecoder::range(Request& request, const Scope& scope) {
   clause({});
   const auto kind = request.choice<FieldKind>();
   const Bounds bounds = read_bounds(request);
-  const bool fits = is_numeric(scope) && (kind == FieldKind::text || kind == scope.kind);
-  return fits ? builder_.range(scope, bounds) : &kNone;
+  if (is_numeric(scope) && (kind == FieldKind::text || kind == scope.kind)) {
+    return builder_.range(scope, bounds);
+  }
+  if (scope.fields.size() != 1 || scope.fields[0] >= catalog_.fields().size()) return &kNone;
+  const segment::Field& field = catalog_.fields()[scope.fields[0]];
+  fail(Code::mismatch,
+       "The field " + quote(field.name) + " is a " + std::string(name_of(field.kind)) +
+           " field. A range takes numbers for a number field, and Dates for a date field.");
 }
 
 const plan::Node* QueryDecoder::keys(Request& request) {
