@@ -21,7 +21,7 @@ export function percentile(values: readonly number[], percent: number): number {
 export const median = (values: readonly number[]): number => percentile(values, 50);
 
 /** The median round after the first third, which is warm-up. A lone round stands as it is. */
-const warmMedian = (rounds: number[]): number =>
+export const warmMedian = (rounds: number[]): number =>
   median(rounds.slice(Math.floor((rounds.length + 1) / 3)));
 
 /** The mean time of one call in the median round, and what each call gave. */

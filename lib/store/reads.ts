@@ -107,7 +107,9 @@ function readPageWithSnippets(reply: Reply): Page {
 }
 
 export function readLabelCounts(reply: Reply): Map<string, number> {
-  return new Map(reply.list(() => [reply.string(), reply.number()]));
+  const counts = new Map<string, number>();
+  for (let left = reply.number(); left > 0; left--) counts.set(reply.string(), reply.number());
+  return counts;
 }
 
 export function fetchState(handle: Handle): { size: number; version: number; lastId: number } {

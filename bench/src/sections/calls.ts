@@ -257,13 +257,16 @@ const direct: Timer = (samples, call) => {
 
 const awaited =
   (calls: number): Timer =>
-  (samples, call) =>
-    typical(SECONDS, async () => {
+  async (samples, call) => {
+    const round = async (): Promise<number> => {
       const seconds = await secondsOf(async () => {
         for (const sample of samples.slice(0, calls)) await call(sample);
       });
       return (seconds * 1e6) / calls;
-    });
+    };
+    await round(); // A warm-up, as the direct calls have.
+    return typical(SECONDS, round);
+  };
 
 export async function calls(run: Run): Promise<void> {
   const [small, large] = [await samplesOn(run, GROWTH), await samplesOn(run, 1)];

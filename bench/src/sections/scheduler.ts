@@ -8,10 +8,11 @@ import { remote } from '../remote.js';
 import type { Row } from '../report/rows.js';
 import { Scheduler } from '../rockchuck.js';
 import type { Run } from '../run.js';
-import { percentile, secondsOf, settle, sum, typical } from '../timing.js';
+import { percentile, secondsOf, settle, sum, typical, warmMedian } from '../timing.js';
 
 const ITEMS_PER_ROUND = { relaxed: 10_000, full: 1000 };
 const SECONDS = 1.5;
+const RACE_SECONDS = 8;
 const TIMED_ITEMS = 500;
 const MILLION = 1_000_000;
 
@@ -21,18 +22,17 @@ function scheduleAll(jobs: Scheduler, items: unknown[], at: number): void {
   for (const item of items) jobs.schedule(item, at);
 }
 
-/** Items a second that `processes` consumers take from a queue which `fill` stocks for each round. */
-async function drainRate(
+/** Processes that take all the items which `fill` puts in a queue. */
+async function startCrew(
   source: Consumer.Source,
   processes: number,
-  items: unknown[],
-  fill: () => unknown,
-): Promise<number> {
+  fill: (items: unknown[]) => unknown,
+) {
   const consumers = Array.from({ length: processes }, () => remote<typeof Consumer>('consumer'));
-  try {
-    await Promise.all(consumers.map((consumer) => consumer.call('open', source)));
-    return await typical(SECONDS, async () => {
-      await fill();
+  await Promise.all(consumers.map((consumer) => consumer.call('open', source)));
+  return {
+    async rateFor(items: unknown[]): Promise<number> {
+      await fill(items);
       let taken = 0;
       const seconds = await secondsOf(async () => {
         taken = sum(await Promise.all(consumers.map((consumer) => consumer.call('drain'))));
@@ -40,28 +40,39 @@ async function drainRate(
       if (taken !== items.length)
         throw new Error(`${items.length} items were scheduled and ${taken} taken`);
       return taken / seconds;
-    });
-  } finally {
-    await Promise.all(consumers.map((consumer) => consumer[Symbol.asyncDispose]()));
-  }
+    },
+    async [Symbol.asyncDispose]() {
+      await Promise.all(consumers.map((consumer) => consumer[Symbol.asyncDispose]()));
+    },
+  };
 }
 
-async function rateRow(run: Run, durability: Durability, processes: number): Promise<Row> {
+/** The two take turns, so that a change in the disk's speed reaches both. */
+async function rateRow(durability: Durability, processes: number): Promise<Row> {
   const work = `${processes === 1 ? '1 consumer' : `${processes} consumers`}, ${durability}`;
   const items = itemsOf(ITEMS_PER_ROUND[durability]);
-  const redis = await run.peer(`scheduler ${work}`, async () => {
-    await using server = await startRedis(durability);
-    using queue = await connect(server.port);
-    return await drainRate({ port: server.port }, processes, items, () =>
-      queue.scheduleAll(items, Date.now()),
-    );
-  });
+  await using server = await startRedis(durability);
+  using queue = await connect(server.port);
+  await using theirs = await startCrew({ port: server.port }, processes, (all) =>
+    queue.scheduleAll(all, Date.now()),
+  );
   const dir = scratch();
   using jobs = Scheduler.open(dir, { durability });
-  const value = await drainRate({ dir, durability }, processes, items, () =>
-    scheduleAll(jobs, items, Date.now()),
+  await using ours = await startCrew({ dir, durability }, processes, (all) =>
+    scheduleAll(jobs, all, Date.now()),
   );
-  return { work, unit: 'items/s', value, others: { Redis: redis }, target: { times: 2 } };
+  const redis: number[] = [];
+  const value = await typical(RACE_SECONDS, async () => {
+    redis.push(await theirs.rateFor(items));
+    return await ours.rateFor(items);
+  });
+  return {
+    work,
+    unit: 'items/s',
+    value,
+    others: { Redis: warmMedian(redis) },
+    target: { times: 2 },
+  };
 }
 
 /** Each item is scheduled by another process shortly before it is due, while the consumer sleeps. */
@@ -83,8 +94,8 @@ export async function scheduler(run: Run): Promise<void> {
   const rows: Row[] = [];
   for (const durability of ['relaxed', 'full'] as const) {
     rows.push(
-      await rateRow(run, durability, 1),
-      await rateRow(run, durability, 2),
+      await rateRow(durability, 1),
+      await rateRow(durability, 2),
       await latenessRow(durability),
     );
   }
