@@ -112,3 +112,27 @@ test('compaction drops the labels of a document whose whole segment was deleted'
     expect(readFileSync(join(index.path, name)).includes('confidential'), name).toBe(false);
   }
 });
+
+test('more labels than can be kept are counted across segments and changes', async () => {
+  const index = open(scratchDirectory());
+  const entries = (from, to) =>
+    Array.from({ length: to - from }, (_, i) => ({
+      fields: { body: i % 2 ? 'odd' : 'even' },
+      labels: [`n${from + i}`],
+    }));
+  index.addAll(entries(0, 40_000));
+  await index.compact();
+  index.addAll(entries(39_000, 41_000));
+  index.addLabel(1, 'n2');
+  index.removeLabel(5, 'n4');
+  index.delete(7);
+  for (const [query, size] of [
+    [undefined, 40_998],
+    ['even', 20_498],
+  ]) {
+    const counts = index.labelCounts(query);
+    expect(counts.size).toBe(size);
+    const some = [0, 2, 4, 6, 39_000, 40_000].map((n) => counts.get(`n${n}`));
+    expect(some).toEqual([1, 2, undefined, undefined, 2, 1]);
+  }
+});

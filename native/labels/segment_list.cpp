@@ -89,18 +89,26 @@ const DocSet& SegmentList::deleted(size_t segment) {
   return editable(members);
 }
 
+SegmentList::Members SegmentList::work_out(size_t segment, std::string_view label) {
+  const Segment& target = *segments_[segment];
+  padded_.clear();
+  padded_.append(bytes_of(label));
+  Members members{
+      {target.placement().settled + 1, 0}, target.labelled(text_of(padded_.view())), {}};
+  catch_up(segment, label, members);
+  return members;
+}
+
+SegmentList::Members& SegmentList::keep(size_t segment, std::string_view label, Members members) {
+  auto& kept = *states_[segment].labels.emplace(label, std::move(members)).first;
+  bytes_ += sizeof kept + label.size() + kPadding;
+  return kept.second;
+}
+
 SegmentList::Members& SegmentList::current(size_t segment, std::string_view label) {
   TextMap<Members>& labels = states_[segment].labels;
-  auto found = labels.find(label);
-  if (found == labels.end()) {
-    const Segment& target = *segments_[segment];
-    padded_.clear();
-    padded_.append(bytes_of(label));
-    const Progress settled{target.placement().settled + 1, 0};
-    found =
-        labels.emplace(label, Members{settled, target.labelled(text_of(padded_.view())), {}}).first;
-    bytes_ += sizeof *found + label.size() + kPadding;
-  }
+  const auto found = labels.find(label);
+  if (found == labels.end()) return keep(segment, label, work_out(segment, label));
   catch_up(segment, label, found->second);
   return found->second;
 }
@@ -108,6 +116,13 @@ SegmentList::Members& SegmentList::current(size_t segment, std::string_view labe
 codec::Postings SegmentList::members(size_t segment, std::string_view label) {
   const Members& members = current(segment, label);
   return members.changed ? members.changed->postings() : members.stored;
+}
+
+codec::Postings SegmentList::members_once(size_t segment, std::string_view label) {
+  if (states_[segment].labels.contains(label)) return members(segment, label);
+  Members members = work_out(segment, label);
+  return members.changed ? keep(segment, label, std::move(members)).changed->postings()
+                         : members.stored;
 }
 
 const DocSet& SegmentList::current_members(size_t segment, std::string_view label) {

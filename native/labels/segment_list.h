@@ -49,6 +49,8 @@ public:
   // These stay valid until the list moves on or is trimmed. Members may be deleted documents.
   const DocSet& deleted(size_t segment);
   codec::Postings members(size_t segment, std::string_view label);
+  // The same, for one of more labels than can be kept.
+  codec::Postings members_once(size_t segment, std::string_view label);
   // The same, decoded and kept.
   const DocSet& current_members(size_t segment, std::string_view label);
 
@@ -82,6 +84,8 @@ private:
   };
 
   Progress present() const;
+  Members work_out(size_t segment, std::string_view label);
+  Members& keep(size_t segment, std::string_view label, Members members);
   Members& current(size_t segment, std::string_view label);
   void catch_up(size_t segment, std::string_view label, Members& members);
   DocSet& editable(Members& members);

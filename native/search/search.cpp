@@ -18,6 +18,50 @@ codec::Postings gather_matches(const State& state, match::Matcher& matcher, Doc 
   return match::postings_of_bits(bits, docs);
 }
 
+// In order. A label may come several times.
+LabelCounts count_labels_in(const State& state, const plan::Node& plan, size_t segment) {
+  // With this few matches, reading each one's labels beats going through all the names.
+  constexpr Doc kFewMatches = 64;
+  constexpr size_t kMostKeptNames = 4096;
+  LabelCounts counts;
+  Arena& nodes = state.work.nodes;
+  const Arena::Scope scope(nodes);
+  match::Matcher* matcher = state.compile(plan, segment);
+  if (matcher == nullptr) return counts;
+  const match::Context context{nodes, state.work.scratch, state.segments[segment].docs()};
+  const codec::Postings matches = gather_matches(state, *matcher, context.docs);
+  if (matches.count <= kFewMatches) {
+    match::walk_all(match::open_term(context, matches), context.scratch, [&](auto docs) {
+      for (const Doc doc : docs) {
+        for (std::string& label : state.segments.labels_of({segment, doc}))
+          counts.emplace_back(std::move(label), 1);
+      }
+    });
+    std::ranges::sort(counts);
+    return counts;
+  }
+  std::vector<std::string> names = state.segments.label_names(segment);
+  // Bits against bits is several times quicker than decoding lists, if they can all be kept.
+  const bool as_bits = matches.count < context.docs &&
+                       names.size() * (state.segments.docs() / 8) < kLabelMemory * 3 / 4;
+  const auto members_of = [&](std::string_view label) {
+    if (as_bits) return state.segments.current_members(segment, label).postings();
+    return names.size() > kMostKeptNames ? state.segments.members_once(segment, label)
+                                         : state.segments.members(segment, label);
+  };
+  counts.reserve(names.size());
+  for (std::string& label : names) {
+    state.segments.trim(kLabelMemory);
+    const Arena::Scope label_scope(nodes);
+    match::ConjunctionBuilder both(context);
+    both.require(match::open_term(context, members_of(label)));
+    if (matches.count < context.docs) both.require(match::open_term(context, matches));
+    if (const size_t found = match::count_all(both.build()))
+      counts.emplace_back(std::move(label), found);
+  }
+  return counts;
+}
+
 } // namespace
 
 void find_ids(const State& state, const plan::Node& plan, const Course& course, size_t limit,
@@ -83,43 +127,22 @@ uint64_t count_distinct(const State& state, const plan::Node& plan, FieldId fiel
   return alone + values.size();
 }
 
-std::map<std::string, uint64_t> count_labels(const State& state, const plan::Node& plan) {
-  // With this few matches, reading each one's labels beats going through all the names.
-  constexpr Doc kFewMatches = 64;
-  std::map<std::string, uint64_t> counts;
-  Arena& nodes = state.work.nodes;
+LabelCounts count_labels(const State& state, const plan::Node& plan) {
+  LabelCounts counts;
   for (size_t segment = 0; segment < state.segments.size(); ++segment) {
-    const Arena::Scope scope(nodes);
-    match::Matcher* matcher = state.compile(plan, segment);
-    if (matcher == nullptr) continue;
-    const match::Context context{nodes, state.work.scratch, state.segments[segment].docs()};
-    const codec::Postings matches = gather_matches(state, *matcher, context.docs);
-    if (matches.count <= kFewMatches) {
-      match::walk_all(match::open_term(context, matches), context.scratch, [&](auto docs) {
-        for (const Doc doc : docs) {
-          for (const std::string& label : state.segments.labels_of({segment, doc})) ++counts[label];
-        }
-      });
-      continue;
-    }
-    const std::vector<std::string> names = state.segments.label_names(segment);
-    // Bits against bits is several times quicker than decoding lists, if they can all be kept.
-    const bool as_bits = matches.count < context.docs &&
-                         names.size() * (state.segments.docs() / 8) < kLabelMemory * 3 / 4;
-    auto next = counts.begin();
-    for (const std::string& label : names) {
-      state.segments.trim(kLabelMemory);
-      const Arena::Scope label_scope(nodes);
-      match::ConjunctionBuilder both(context);
-      both.require(match::open_term(
-          context, as_bits ? state.segments.current_members(segment, label).postings()
-                           : state.segments.members(segment, label)));
-      if (matches.count < context.docs) both.require(match::open_term(context, matches));
-      if (const size_t found = match::count_all(both.build())) {
-        next = counts.try_emplace(next, label);
-        next++->second += found;
+    LabelCounts own = count_labels_in(state, plan, segment);
+    LabelCounts both;
+    both.reserve(counts.size() + own.size());
+    for (auto next = counts.begin(), more = own.begin();
+         next != counts.end() || more != own.end();) {
+      auto& least = *(more == own.end() || (next != counts.end() && *next < *more) ? next : more)++;
+      if (!both.empty() && both.back().first == least.first) {
+        both.back().second += least.second;
+      } else {
+        both.push_back(std::move(least));
       }
     }
+    counts = std::move(both);
   }
   return counts;
 }

@@ -1,7 +1,7 @@
 // Running a plan over all the segments of one state.
 #pragma once
 
-#include <map>
+#include <vector>
 
 #include "match/walk.h"
 #include "plan/compiler.h"
@@ -82,7 +82,8 @@ void find_ids(const State& state, const plan::Node& plan, const Course& course, 
 uint64_t count(const State& state, const plan::Node& plan);
 // A document without a value in the keyword field counts by itself.
 uint64_t count_distinct(const State& state, const plan::Node& plan, FieldId field);
-// Leaves out labels with no match.
-std::map<std::string, uint64_t> count_labels(const State& state, const plan::Node& plan);
+using LabelCounts = std::vector<std::pair<std::string, uint64_t>>;
+// In order. Leaves out labels with no match.
+LabelCounts count_labels(const State& state, const plan::Node& plan);
 
 } // namespace rockchuck::search
