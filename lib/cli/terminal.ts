@@ -82,8 +82,13 @@ export function report(json: boolean | undefined, outcome: object, words: string
   print(json ? toJson(outcome) : printable(words));
 }
 
+/** As 1,234,567. `toLocaleString` takes 10 ms at its first use. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function megabytes(bytes: number): string {

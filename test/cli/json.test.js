@@ -99,7 +99,9 @@ test('records of an array survive being cut across reads', () => {
 
 test('a kind fixed by an early batch does not lose a late value', () => {
   const { run, open } = workspace({ 'a.jsonl': `${'{"n":1}\n'.repeat(120_000)}{"n":"late"}\n` });
-  expect(run(['import', 'index', 'a.jsonl']).stderr).toContain('a.jsonl:120001: warning');
+  const { stdout, stderr } = run(['import', 'index', 'a.jsonl']);
+  expect(stdout).toBe('Added 120,001 documents (jsonl).\n');
+  expect(stderr).toContain('a.jsonl:120001: warning');
   expect([open().count('n:1'), open().count('n.text:late')]).toEqual([120_000, 1]);
 });
 

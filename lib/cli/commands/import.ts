@@ -1,12 +1,13 @@
 // import: runs the importer over the inputs, and tells the user what became of every record.
-import { getSystemErrorMap } from 'node:util';
 import { Index } from '../../index.js';
 import { Importer, type ImportListener } from '../import/importer.js';
 import type { ImportOptions } from '../import/target.js';
 import { withProgress } from '../progress.js';
 import { type Input, listInputs } from '../read/inputs.js';
 import { InputError, type Source } from '../read/source.js';
-import { counted, EXIT, megabytes, report, tell } from '../terminal.js';
+import { counted, EXIT, grouped, megabytes, report, tell } from '../terminal.js';
+
+const { getSystemErrorMap } = process.getBuiltinModule('node:util');
 
 function place(source: Source, line: number | undefined): string {
   return line ? `${source.name}:${line}` : source.name;
@@ -81,7 +82,7 @@ export async function importFiles(
   const formats = [...importer.formats];
   const remarks = Object.entries({ replaced, 'already there': present, 'left out': rejected })
     .filter(([, count]) => count > 0)
-    .map(([what, count]) => `; ${count.toLocaleString('en')} ${what}`);
+    .map(([what, count]) => `; ${grouped(count)} ${what}`);
   if (failedFiles > 0) remarks.push(`; ${counted(failedFiles, 'file')} failed`);
   report(
     options.json,

@@ -1,9 +1,10 @@
 // Expands the paths on the command line into files, walking directories and Maildirs.
-import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Index } from '../../index.js';
 import type { Format } from './formats.js';
 import { decodeFolderName, folderLabel } from './mail-labels.js';
+
+const { readdirSync, realpathSync, statSync } = process.getBuiltinModule('node:fs');
 
 export interface Input {
   path: string;

@@ -1,9 +1,9 @@
 // One input (a file or standard input) as bytes, text or lines, and what a reader makes of it.
-import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import type { Readable } from 'node:stream';
 import type { FieldKind, Key, Value } from '../../index.js';
 import { type Dialect, literal } from './notations.js';
+
+const { createReadStream } = process.getBuiltinModule('node:fs');
 
 export type Fields = Record<string, Value>;
 
@@ -130,6 +130,8 @@ export class Source {
     this.#chunks = this.#counted(raw);
     await this.#fillHead();
     if (this.head.toString('hex', 0, 2) !== '1f8b') return;
+    const { pipeline } = process.getBuiltinModule('node:stream');
+    const { createGunzip } = process.getBuiltinModule('node:zlib');
     const compressed = replay(this.head, this.#chunks);
     this.head = Buffer.alloc(0);
     // A failure of either stream surfaces in the iteration.
