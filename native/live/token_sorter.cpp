@@ -7,6 +7,7 @@ namespace {
 
 // A quarter of them hold the terms of most segments.
 constexpr size_t kUsualSlots = size_t{1} << 18;
+constexpr size_t kUsualTokens = size_t{3} << 19;
 constexpr Doc kNoDoc = UINT32_MAX;
 
 } // namespace
@@ -18,6 +19,15 @@ void TokenSorter::start(uint64_t seed) {
   texts_.clear();
   tokens_.clear();
   stretches_.clear();
+  // Room that is not touched takes no memory, whereas growing would leave the old copies behind.
+  entries_.room(kUsualSlots / 2);
+  places_.clear();
+  places_.room(kUsualSlots / 2);
+  docs_.clear();
+  lists_.clear();
+  tokens_.room(kUsualTokens);
+  docs_.room(kUsualTokens);
+  lists_.room(2 * kUsualTokens);
   *entries_.extend(1) = {};
   text_offsets_.push_back(0);
   make_slots(kUsualSlots);

@@ -35,7 +35,8 @@ void write_records(std::span<const MergeInput> inputs, codec::Sink& sink, Buffer
       }
       for (; doc < end; ++doc) {
         if (input.target_of(doc) != MergeInput::kDropped) {
-          writer.add(input.segment().record(doc, room));
+          const Bytes record = input.segment().record(doc, room);
+          writer.add(record, record.data() != room.data());
         }
       }
     }

@@ -36,38 +36,30 @@ Bytes StoredRecords::read(Doc doc, Buffer& room) const {
   return room.view();
 }
 
-void StoredRecordsWriter::add(Bytes record) {
-  pending_.append(record);
-  pending_sizes_.push_back(static_cast<uint32_t>(record.size()));
-  if (pending_.size() >= kGroupBytes) write_pending();
+void StoredRecordsWriter::add(Bytes record, bool lasts) {
+  pending_.push_back(lasts ? record : copies_.copy(record));
+  pending_bytes_ += record.size();
+  if (pending_bytes_ >= kGroupBytes) write_pending();
 }
 
 void StoredRecordsWriter::write_pending() {
-  if (pending_sizes_.empty()) return;
-  const auto docs = static_cast<Doc>(pending_sizes_.size());
-  if (pending_.size() < kLeastCompressedBytes) {
-    uint64_t end = 0;
-    for (const uint32_t size : pending_sizes_) ends_.add(end += size);
-    add_group(docs, sink_.write(pending_.view()), 0);
-  } else {
-    std::vector<Bytes> records;
-    size_t at = 0;
-    for (const uint32_t size : pending_sizes_) {
-      records.push_back(pending_.view().subspan(std::exchange(at, at + size), size));
-    }
-    const codec::SymbolEncoder encoder(records);
-    add_group(docs, sink_.write(encoder.table()), encoder.table().size());
-    const uint64_t start = sink_.offset();
-    Buffer codes;
-    for (const Bytes record : records) {
-      codes.clear();
-      encoder.encode(record, codes);
-      sink_.write(codes.view());
-      ends_.add(sink_.offset() - start);
-    }
+  if (pending_.empty()) return;
+  const auto docs = static_cast<Doc>(pending_.size());
+  std::optional<codec::SymbolEncoder> encoder;
+  if (pending_bytes_ >= kLeastCompressedBytes) encoder.emplace(pending_);
+  const Bytes table = encoder ? encoder->table() : Bytes();
+  add_group(docs, sink_.write(table), table.size());
+  const uint64_t start = sink_.offset();
+  Buffer codes;
+  for (const Bytes record : pending_) {
+    codes.clear();
+    if (encoder) encoder->encode(record, codes);
+    sink_.write(encoder ? codes.view() : record);
+    ends_.add(sink_.offset() - start);
   }
   pending_.clear();
-  pending_sizes_.clear();
+  pending_bytes_ = 0;
+  copied_.emplace(copies_);
 }
 
 bool StoredRecordsWriter::copy(const StoredRecords& records, const RecordGroup& group) {

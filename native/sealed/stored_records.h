@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "base/varint.h"
+#include <optional>
+
+#include "base/arena.h"
 #include "codec/column.h"
 
 namespace rockchuck::sealed {
@@ -41,7 +44,8 @@ class StoredRecordsWriter {
 public:
   explicit StoredRecordsWriter(codec::Sink& sink) : sink_(sink) {}
 
-  void add(Bytes record);
+  // Padding follows the record. It is copied unless it `lasts` as long as the writer.
+  void add(Bytes record, bool lasts);
   // False, with nothing done, if the group is too small to be worth its own table.
   bool copy(const StoredRecords& records, const RecordGroup& group);
   void finish(Buffer& contents);
@@ -54,8 +58,10 @@ private:
   codec::ColumnWriter ends_;
   Buffer groups_;
   size_t group_count_ = 0;
-  Buffer pending_;
-  Array<uint32_t> pending_sizes_;
+  std::vector<Bytes> pending_;
+  size_t pending_bytes_ = 0;
+  Arena copies_;
+  std::optional<Arena::Scope> copied_{std::in_place, copies_};
 };
 
 } // namespace rockchuck::sealed
