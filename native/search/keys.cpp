@@ -21,9 +21,9 @@ DeadRuns& runs_of(const State& state, size_t position) {
   DeadRuns& runs = state.segments.dead_runs(position);
   const segment::Segment& segment = state.segments[position];
   if (runs.docs_seen != 0 || segment.is_live()) return runs;
-  static constexpr std::array<Space, 2 + kPadding> kEdges = {Space::key, Space::branch};
-  const std::string_view begin = text_of(object_bytes(kEdges[0]));
-  const std::string_view end = text_of(object_bytes(kEdges[1]));
+  std::array<Buffer, 2> rooms;
+  const std::string_view begin = make_term(rooms[0], Space::key, "");
+  const std::string_view end = make_term(rooms[1], Space::branch, "");
   const std::unique_ptr<segment::TermCursor> terms = segment.terms();
   if (terms->seek(begin) && terms->text() < end) {
     runs.add(begin, terms->text());
