@@ -74,14 +74,14 @@ class SampleIndex {
 public:
   SampleIndex() {
     index::Writer writer(store_);
-    const index::Writer::Session session(writer);
+    index::Writer::Session session(writer);
     index::Batch notes;
     sample_catalog().put_notes(notes.ops);
     writer.stage(notes);
     for (const Sample& sample : {Sample{300}, Sample{3000, 20}, Sample{600, 1, 4}}) {
       if (writer.view().totals().next_id > 1) writer.seal_tail();
       writer.stage({sample.commit(writer.view().totals().next_id), 0, sample.docs});
-      writer.publish();
+      session.publish();
     }
   }
 
