@@ -9,6 +9,8 @@ interface Connection {
   /** Gives the reply's text, and its numbers too if they did not fit in the attached array. */
   call(): undefined | string | [Float64Array, string];
   submit(numberCount: number, textLength: number): void;
+  /** Calls the listener now with the warnings that the event loop has yet to bring. */
+  deliverWarnings(): void;
 }
 
 interface Addon {

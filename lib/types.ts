@@ -1,3 +1,5 @@
+import type { ErrorCode } from './errors.js';
+
 /** Keys sort part by part, numbers before strings. `'a'` and `['a']` are one key. */
 export type Key = string | number | readonly (string | number)[];
 
@@ -49,15 +51,18 @@ export interface TemporaryOptions {
   durability?: Durability;
   /** How long a write waits for another writer before `BUSY`. Default 30,000. */
   lockTimeoutMs?: number;
-  /** Where a bare word is looked for. Default: every text field. */
-  defaultFields?: readonly string[];
+  /**
+   * Where a bare word is looked for. Default: every text field. `'*'` is every text, keyword and
+   * number field.
+   */
+  defaultFields?: readonly string[] | '*';
   /** The names that typed text may use before a colon. Default: every field. */
   fields?: readonly string[];
   /** The IANA zone of dates typed in queries. Default `'UTC'`. */
   timeZone?: string;
   /** Whether text fields are kept for `get` and `page`. Fixed at creation; default true. */
   store?: boolean;
-  /** Fields that match exactly, and serve `collapse` and `distinct`. Fixed at creation. */
+  /** Fields that match exactly, and serve `collapse` and `distinct`. The index keeps them. */
   keywords?: readonly string[];
   /** Whether `cafe` finds `café`. Fixed at creation; default true. */
   foldAccents?: boolean;
@@ -159,6 +164,8 @@ export interface Stats {
   foldAccents: boolean;
   /** The vector instructions in use. */
   kernels: string;
+  /** The last failure of sealing, merging or syncing in any process, until a `compact` succeeds. */
+  backgroundError: { code: ErrorCode; message: string; time: Date } | undefined;
   fields: Record<string, FieldKind>;
 }
 

@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { Query } from 'rockchuck';
 import { describe, expect, test } from 'vitest';
-import { coded, indexOf, note, open } from './support/fixtures.js';
+import { coded, indexOf, note, open, outputOf, startScript } from './support/fixtures.js';
 
 describe('a document', () => {
   test('comes back as it was given, live and sealed', async () => {
@@ -200,4 +200,18 @@ describe('a cursor', () => {
     }
     expect(() => index.page('a', { cursor: next, orderBy: 'rank' })).toThrow(coded('PARSE'));
   });
+});
+
+test('a string from a page keeps none of the rest of its reply alive', async () => {
+  const index = indexOf([
+    { fields: { subject: 'A subject of some length', body: 'é '.repeat(60_000) } },
+  ]);
+  const source = `
+    const index = Index.open(dir);
+    const subjects = Array.from({ length: 400 }, (_, i) => (i % 2 ? index.get(1) : index.page('*').hits[0]).fields.subject);
+    gc();
+    const { heapUsed, external } = process.memoryUsage();
+    console.log(heapUsed + external, subjects.length);`;
+  const [line] = await outputOf(startScript(index.path, source, ['--expose-gc']));
+  expect(Number.parseInt(line, 10)).toBeLessThan(15e6);
 });

@@ -32,11 +32,26 @@ describe('opening', () => {
     const { path } = indexOf([], { store: false, keywords: ['a', 'b'], foldAccents: false });
     expect(open(path).stats()).toMatchObject({ store: false, foldAccents: false, openHandles: 2 });
     open(path, { keywords: ['b', 'a'] });
-    for (const [name, value] of Object.entries({ store: true, keywords: [], foldAccents: true })) {
+    for (const [name, value] of Object.entries({ store: true, foldAccents: true })) {
       expect(() => Index.open(path, { [name]: value })).toThrow(
         coded('MISMATCH', new RegExp(name)),
       );
     }
+  });
+
+  test('may name further keywords, which every handle then follows', () => {
+    const index = indexOf(['a'], { keywords: ['thread'] });
+    open(index.path, { keywords: ['unseen'], readOnly: true });
+    open(index.path, { keywords: ['tag', 'tag'] });
+    const { version } = index;
+    open(index.path, { keywords: ['thread', 'tag'] });
+    expect(() => open(index.path, { keywords: ['new', 'body'] })).toThrow(
+      coded('MISMATCH', /"body"/),
+    );
+    expect(index.version).toBe(version);
+    index.add({ fields: { tag: 'A b' } });
+    expect([index.count('tag:"A b"'), index.count('tag:a')]).toEqual([1, 0]);
+    expect(index.stats().fields).toEqual({ thread: 'keyword', body: 'text', tag: 'keyword' });
   });
 
   test('read-only sees new commits and makes none', async () => {

@@ -9,17 +9,19 @@ import { FIRST_ENTRY, INDEX_OPTIONS, randomEntries } from './support/corpus.js';
 import { scratchDirectory, startScript } from './support/fixtures.js';
 import { Model } from './support/model.js';
 import { asRefusal, attempt, perform } from './support/operations.js';
+import { toQuery } from './support/query-trees.js';
 
 const SEED = Number(process.env.ROCKCHUCK_SEED ?? 1);
 
 /** An index and a model that are given the same writes. */
 class Pair {
-  constructor(options) {
+  /** Without a first entry, fields appear as the writes bring them. */
+  constructor({ first = [FIRST_ENTRY], ...options }) {
     this.dir = scratchDirectory();
     this.options = { ...INDEX_OPTIONS, durability: 'relaxed', ...options };
     this.index = Index.open(this.dir, this.options);
     this.model = new Model(this.options);
-    this.addAll([FIRST_ENTRY]);
+    this.addAll(first);
   }
 
   static async using(options, fn) {
@@ -108,6 +110,32 @@ test('agrees through random writes, seals, merges and reopening', async () => {
     interruptAfterTimeLimit: 50_000,
     markInterruptAsFailure: true,
   });
+});
+
+test('agrees while fields appear late, even between two pages', async () => {
+  const entries = (fields) => Array(3).fill({ fields });
+  for (const [i, asked] of sample(question, 150).entries()) {
+    await Pair.using({ first: [] }, (pair) => {
+      pair.addAll(
+        randomEntries(SEED + i, 6).map(({ fields: { body }, ...rest }) => ({
+          ...rest,
+          fields: { body },
+        })),
+      );
+      const query = toQuery(asked.tree);
+      const { hits, next } = pair.index.page(query, { limit: 1 });
+      for (const [name, value] of Object.entries(FIRST_ENTRY.fields).slice(0, i % 8)) {
+        pair.addAll(entries({ [name]: value }));
+      }
+      if (next) {
+        const rest = pair.index.page(query, { cursor: next }).hits.map(({ id }) => id);
+        assert.deepEqual(rest, pair.model.search(asked.tree, { before: hits[0].id }));
+      }
+      assert.deepEqual(pair.index.search(query), pair.model.search(asked.tree));
+      pair.apply(sample(operation, 3, i));
+      pair.check([]);
+    });
+  }
 });
 
 test('agrees while many segments merge in the background', () =>

@@ -1,6 +1,6 @@
 import { Query } from 'rockchuck';
 import { describe, expect, test } from 'vitest';
-import { coded, indexOf } from './support/fixtures.js';
+import { coded, indexOf, open } from './support/fixtures.js';
 
 const oldestFirst = (index, query) => index.search(query, { order: 'oldest' });
 
@@ -45,6 +45,32 @@ describe('fields', () => {
     expect(index.search(Query.parse('alice'))).toEqual([1]);
     expect(index.search(Query.parse('alice', { defaultFields: ['body'] }))).toEqual([2]);
   });
+
+  test('defaultFields may name keywords and numbers, which match by whole value', () => {
+    const entries = [{ body: 'call 4711' }, { ticket: 4711 }, { tag: '4711' }, { tag: 'x 4711' }];
+    const dated = { fields: { date: new Date('4711-01-01') } };
+    const index = indexOf([...entries.map((fields) => ({ fields })), dated], { keywords: ['tag'] });
+    const found = (text, defaultFields) => oldestFirst(index, Query.parse(text, { defaultFields }));
+    expect(found('4711', ['ticket'])).toEqual([2]);
+    expect(found('4711', ['body', 'tag'])).toEqual([1, 3]);
+    expect(found('4711', '*')).toEqual([1, 2, 3]);
+    expect(found('47* -call', ['*'])).toEqual([3]);
+    expect(found('"x 4711" OR >5', '*')).toEqual([4]);
+    expect(oldestFirst(open(index.path, { defaultFields: '*' }), '4711')).toEqual([1, 2, 3]);
+  });
+
+  test.each(['std::mutex', 'http://x.org', '"std"::mutex'])(
+    '%s matches whatever fields there are',
+    (text) => {
+      const index = indexOf([
+        'use std::mutex, says http://x.org',
+        { fields: { std: 1, http: 'x.org' } },
+      ]);
+      expect(index.search(text)).toEqual([1]);
+      expect(index.search(Query.term('http', '//x.org').toString())).toEqual([2]);
+      expect(index.deleteWhere(text)).toBe(1);
+    },
+  );
 
   test('a name outside the fields option is text', () => {
     const index = mailbox({ fields: ['body'] });
@@ -226,6 +252,49 @@ describe('deleteWhere and relabel', () => {
     expect(index.version).toBe(version);
   });
 
+  const sized = (options) =>
+    indexOf([{ fields: { body: 'a', size: 1, date: new Date(0) } }], options);
+  const UNREADABLE = [
+    '-date:>=2002/09/01',
+    '-size:>1O',
+    '-size:1*',
+    '-size:9..2',
+    '-date:(2024 OR x)',
+    'a size:%%',
+  ];
+
+  test.each([
+    ...UNREADABLE,
+    ...UNREADABLE.map((text) => Query.parse(text)),
+    Query.term('size', 'large').not(),
+    Query.prefix('date', '2024').not(),
+    Query.term('body', '++').not(),
+    Query.parse('%%').not(),
+    Query.parse('-a').mapTerms(() => '%%'),
+    Query.parse('-large', { defaultFields: ['size'] }),
+  ])('refuse the unreadable part of %s, which a read forgives', async (query) => {
+    const index = sized();
+    expect(index.count(query)).toBe(1);
+    expect(() => index.deleteWhere(query)).toThrow(coded('PARSE'));
+    expect(() => index.relabel(query, { add: ['x'] })).toThrow(coded('PARSE'));
+    expect(() => index.transaction((tx) => tx.deleteWhere(query))).toThrow(coded('PARSE'));
+    await expect(index.promises.deleteWhere(query)).rejects.toEqual(coded('PARSE'));
+    expect(index.version).toBe(1);
+  });
+
+  test.each(UNREADABLE)('a strict read refuses %s too, and says where', (text) => {
+    const query = Query.parse(text, { strict: true });
+    expect(() => sized().count(query)).toThrow(
+      coded('PARSE', /at offset \d+ .* field "(size|date)"/),
+    );
+  });
+
+  test('refuse a bare word when none of the default fields exists', () => {
+    expect(() => sized({ defaultFields: ['bdoy'] }).deleteWhere('-a')).toThrow(
+      coded('PARSE', /defaultFields/),
+    );
+  });
+
   test('refuse a name outside the fields option, unless it is quoted', () => {
     const index = mailbox({ fields: ['body'] });
     expect(() => index.deleteWhere('-from:alice')).toThrow(coded('PARSE', /"fields" option/));
@@ -235,5 +304,38 @@ describe('deleteWhere and relabel', () => {
   test('take punctuation as a keyword, and any field on an empty index', () => {
     expect(mailbox().deleteWhere('tag:++')).toBe(1);
     expect(indexOf().deleteWhere('form:alice')).toBe(0);
+  });
+});
+
+describe('a cursor', () => {
+  const three = () => indexOf(Array(3).fill({ fields: { body: 'foo' }, labels: ['foo'] }));
+
+  test('outlasts the coming of a field that its query names', () => {
+    const index = three();
+    const { next } = index.page('foo -status:closed', { limit: 1 });
+    index.add({ fields: { status: 'closed' } });
+    expect(index.page('foo -status:closed', { cursor: next }).hits).toHaveLength(2);
+  });
+
+  test('is good for its own query alone', () => {
+    const index = three();
+    const texts = [
+      'foo',
+      '~foo',
+      'foo*',
+      'body:foo',
+      'foo -x',
+      'foo -x:*',
+      'foo OR x',
+      'foo -(x y)',
+      'foo -x -y',
+    ];
+    for (const text of texts) {
+      const cursor = index.page(text, { limit: 1 }).next;
+      expect(index.page(Query.parse(text), { cursor }).hits).toHaveLength(2);
+      for (const other of texts.filter((each) => each !== text)) {
+        expect(() => index.page(other, { cursor })).toThrow(coded('PARSE'));
+      }
+    }
   });
 });

@@ -210,3 +210,20 @@ test.each([0, 15])('consumers account for every item through %i random kills', a
   expect(handled().length - scheduled).toBeLessThanOrEqual(recovered);
   if (kills === 0) expect(recovered).toBe(0);
 });
+
+test.each([
+  ['its handler throws', `jobs.schedule('poison', 0);`],
+  ['nothing is due', ''],
+  ['it is closed', 'jobs.close();'],
+])('a loop around each lets timers fire when %s', async (_, setUp) => {
+  const source = `
+    const jobs = Scheduler.open(dir, { durability: 'relaxed' });
+    ${setUp}
+    let hasFired = false;
+    setTimeout(() => { hasFired = true; }, 1);
+    for (let i = 0; i < 20_000 && !hasFired; i++) {
+      await jobs.each(() => { throw new Error('No'); }).catch(() => {});
+    }
+    console.log(hasFired);`;
+  expect(await outputOf(startScript(scratchDirectory(), source))).toEqual(['true']);
+});

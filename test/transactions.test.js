@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Query } from 'rockchuck';
 import { describe, expect, test } from 'vitest';
 import {
   coded,
@@ -12,26 +13,80 @@ import {
 } from './support/fixtures.js';
 
 describe('a transaction', () => {
-  test('builds on its own writes, while reads see the index as it was found', () => {
+  test('builds on its own writes, while queries and other handles see none of them', () => {
     const index = indexOf(['old']);
     const other = open(index.path);
     const id = index.transaction((tx) => {
       tx.addLabel(tx.add(note('new', { key: 'k' })), 'x');
       tx.setMeta('offset', '7');
       expect(tx.deleteWhere('old OR new')).toBe(1);
-      for (const reader of [index, other]) {
-        expect([reader.search('*'), reader.idOf('k'), reader.getMeta('offset')]).toEqual([
-          [1],
-          undefined,
-          undefined,
-        ]);
-      }
+      const seenBy = (reader) => [reader.search('*'), reader.idOf('k'), reader.getMeta('offset')];
+      expect(seenBy(index)).toEqual([[1], 2, '7']);
+      expect(seenBy(other)).toEqual([[1], undefined, undefined]);
+      expect(index.snapshot(() => seenBy(index))).toEqual([[1], undefined, undefined]);
       return tx.add(note('newer', { key: 'k' }));
     });
     expect(other.page('*').hits).toEqual([
       { id, key: ['k'], fields: { body: 'newer' }, labels: ['x'] },
     ]);
     expect(other.getMeta('offset')).toBe('7');
+  });
+
+  test.each([
+    [3, true],
+    [3, false],
+    [120_000, true],
+    [120_000, false],
+  ])('reads back %i of its own documents, with store: %s', (count, store) => {
+    const index = indexOf([], { store });
+    const keys = Math.ceil(count / 2);
+    index.transaction((tx) => {
+      for (let i = 0; i < count; i++) {
+        const key = (i * 7919) % keys;
+        const id = index.idOf(key);
+        const uses = id ? index.get(id).fields.uses : 0;
+        const added = tx.add({ key, fields: { body: `use ${i}`, uses: uses + 1 } });
+        if (i % 1000 === 0)
+          expect(tx.get(added).fields).toEqual({
+            ...(store && { body: `use ${i}` }),
+            uses: uses + 1,
+          });
+      }
+    });
+    expect(index.search('*').reduce((sum, id) => sum + index.get(id).fields.uses, 0)).toBe(count);
+  });
+
+  test('refuses a change by query that would miss its own writes, and goes on', () => {
+    const index = indexOf([note('old', { key: ['v1', 1], labels: ['acl:bob', 'trash'] }), 'other']);
+    const blind = expect.objectContaining({
+      name: 'TypeError',
+      message: expect.stringMatching(/first, or go by id/),
+    });
+    index.transaction((tx) => {
+      tx.add(note('new', { key: ['v1', 1] }));
+      tx.add(note('new', { key: ['v2', 1], labels: ['batch'] }));
+      tx.addLabel(2, 'kept');
+      for (const query of [Query.key(['v1', 1]), 'old', '*', Query.key('v2').and('new')]) {
+        expect(() => tx.relabel(query, { remove: ['acl:bob'] })).toThrow(blind);
+        expect(() => tx.deleteWhere(query)).toThrow(blind);
+      }
+      expect(() => tx.deleteWhere('other -~kept')).toThrow(blind);
+      expect(tx.relabel('~kept', { add: ['x'] })).toBe(0);
+      expect(tx.deleteWhere('~batch')).toBe(0);
+    });
+    expect(index.search('*')).toEqual([4, 3, 2]);
+  });
+
+  test.each([
+    ['the old one', Query.key(['docs', 'v1'])],
+    ['all others', Query.key('docs').and(Query.key(['docs', 'v2']).not())],
+  ])('may add a branch and delete %s', (_, query) => {
+    const index = indexOf([note('old', { key: ['docs', 'v1', 1] })]);
+    index.transaction((tx) => {
+      tx.add(note('new', { key: ['docs', 'v2', 1] }));
+      expect(tx.deleteWhere(query)).toBe(1);
+    });
+    expect(index.search('*')).toEqual([2]);
   });
 
   test('leaves nothing when it throws', () => {
@@ -141,6 +196,22 @@ describe('a transaction', () => {
     expect(index.add(note('b'))).toBe(2);
     expect(index.size).toBe(2);
   });
+});
+
+test.each([1, 20_000])('the %i entries of an addAll may not write to the index', async (count) => {
+  const index = indexOf();
+  function* entries(write) {
+    for (let i = 0; i < count; i++) yield note('a message of some length');
+    write();
+  }
+  const other = open(index.path);
+  for (const write of [() => index.setMeta('offset', '1'), () => other.add(note('a'))]) {
+    expect(() => index.addAll(entries(write))).toThrow(/addAll must not write/);
+    await expect(index.promises.addAll(entries(write))).rejects.toThrow(TypeError);
+  }
+  expect(index.version).toBe(0);
+  index.transaction((tx) => tx.addAll(entries(() => tx.setMeta('offset', '1'))));
+  expect([index.size, index.getMeta('offset')]).toEqual([count, '1']);
 });
 
 describe('a snapshot', () => {

@@ -37,6 +37,14 @@ export function isEscapable(text: string, offset: number): boolean {
   return text[offset] === '\\' || classAt(text, offset) === Char.quote;
 }
 
+/**
+ * Whether a colon may name a field for the value at this offset. `std::mutex` and `http://x.org`
+ * are words, whatever fields the index has.
+ */
+export function mayBind(text: string, value: number): boolean {
+  return text[value] !== ':' && !text.startsWith('//', value);
+}
+
 export function isOperator(word: string): boolean {
   return word === 'OR' || word === 'AND' || word === 'NOT';
 }

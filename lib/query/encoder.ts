@@ -1,7 +1,7 @@
 import { writeKeyRange } from '../wire/keys.js';
-import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { Kind } from '../wire/protocol.js';
 import type { Request } from '../wire/request.js';
-import { checkQueryLength, type FieldNode, LITERAL, type Node, type WordNode } from './nodes.js';
+import { checkQueryLength, LITERAL, type Node, RangeKind, type WordNode } from './nodes.js';
 import type { Interval } from './readings.js';
 
 /** Writes a tree as the first text of a request. */
@@ -20,12 +20,16 @@ export function writeNode(request: Request, node: Node): Request {
     case Kind.negation:
     case Kind.typed:
       return writeNode(request, node.detail);
+    case Kind.none:
+      return request.number(node.offset);
     case Kind.label:
       return writeString(request, node.text);
     case Kind.field:
-      return writeField(request, node);
+      writeString(request, node.text).number(node.offset).number(node.flags);
+      return writeNode(request, node.detail);
     case Kind.range:
-      return writeInterval(request.number(node.flags), node.detail);
+      writeInterval(request, node.flags === RangeKind.date ? undefined : node.detail);
+      return writeInterval(request, node.flags === RangeKind.number ? undefined : node.detail);
     case Kind.key:
       return writeKeyRange(request, node.detail);
     case Kind.defaults:
@@ -36,7 +40,7 @@ export function writeNode(request: Request, node: Node): Request {
 }
 
 function writeString(request: Request, text: string): Request {
-  // Half of the text may be the second reading of fields that prove unknown.
+  // The core checks the exact limit, which leaves out the names of fields.
   checkQueryLength((request.textLength + text.length) >>> 1);
   return request.string(text);
 }
@@ -45,19 +49,8 @@ function writeInterval(request: Request, interval: Interval | undefined): Reques
   return request.number(interval?.[0] ?? Number.NaN).number(interval?.[1] ?? Number.NaN);
 }
 
-function writeWord(request: Request, { text, flags, detail }: WordNode): Request {
-  writeString(request.number(flags & ~LITERAL), text);
-  if (detail === undefined) return request;
-  if (typeof detail === 'number') return request.number(detail);
-  return writeInterval(writeInterval(request, detail.numbers), detail.dates);
-}
-
-function writeField(request: Request, { text: name, flags, detail: child }: FieldNode): Request {
-  writeNode(writeString(request, name).number(flags), child);
-  if (flags !== UnknownField.text) return request;
-  const wordFlags =
-    child.kind === Kind.present
-      ? WordFlags.prefix
-      : child.flags & (WordFlags.prefix | WordFlags.droppable);
-  return writeString(request.number(Kind.word).number(wordFlags), `${name}:${child.text}`);
+function writeWord(request: Request, { text, flags, offset, detail }: WordNode): Request {
+  writeString(request.number(flags & ~LITERAL), text).number(offset);
+  if (detail === undefined) return request.flag(false);
+  return writeInterval(writeInterval(request.flag(true), detail.numbers), detail.dates);
 }

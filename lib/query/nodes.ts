@@ -5,11 +5,17 @@ import { limits } from '../addon.js';
 import { limitError } from '../errors.js';
 import type { KeyRange } from '../wire/keys.js';
 import { Kind, WordFlags } from '../wire/protocol.js';
-import { type Interval, type Readings, readingsOf } from './readings.js';
+import { type Interval, type Readings, readingsOf, wholeNumberReading } from './readings.js';
 import type { TimeZone } from './time-zone.js';
 
 /** Beside the wire's word flags: the word was quoted or built, so `>5` is not a comparison. */
 export const LITERAL = 0x100;
+
+/** Which kind of field a built range is for. */
+export const RangeKind = { either: 0, number: 1, date: 2 } as const;
+
+/** The offset of a part that was not typed. */
+export const NOWHERE = -1;
 
 /** Every node has every property, which keeps the code that reads them monomorphic. */
 interface Shape<K extends keyof typeof Kind, Detail = undefined> {
@@ -19,13 +25,14 @@ interface Shape<K extends keyof typeof Kind, Detail = undefined> {
   /** WordFlags, an UnknownField or a RangeKind. */
   readonly flags: number;
   readonly detail: Detail;
+  /** Where it stands in the typed text, or NOWHERE. */
+  readonly offset: number;
   readonly clauses: number;
   /** How deep its parentheses go when it is typed. */
   readonly nesting: number;
 }
 
-/** A strict word that may turn out to be punctuation has its offset in place of readings. */
-export type WordNode = Shape<'word', Readings | number | undefined>;
+export type WordNode = Shape<'word', Readings | undefined>;
 export type FieldNode = Shape<'field', Node>;
 export type GroupNode = Shape<'conjunction' | 'disjunction', readonly Node[]>;
 export type RangeNode = Shape<'range', Interval>;
@@ -46,8 +53,9 @@ function make(
   detail: Node['detail'],
   clauses: number,
   nesting: number,
+  offset = NOWHERE,
 ): Node {
-  return { kind, text, flags, detail, clauses, nesting } as Node;
+  return { kind, text, flags, detail, offset, clauses, nesting } as Node;
 }
 
 export function checkSize(clauses: number, nesting: number): void {
@@ -81,13 +89,22 @@ function nestingUnder(parent: Node['kind'], child: Node): number {
   return child.nesting + (needsParentheses(parent, child) ? 1 : 0);
 }
 
-function wrap(kind: Node['kind'], child: Node, detail: Node['detail'], text = '', flags = 0): Node {
+function wrap(
+  kind: Node['kind'],
+  child: Node,
+  detail: Node['detail'],
+  text = '',
+  flags = 0,
+  offset = NOWHERE,
+): Node {
   const nesting = nestingUnder(kind, child);
   checkSize(child.clauses, nesting);
-  return make(kind, text, flags, detail, child.clauses, nesting);
+  return make(kind, text, flags, detail, child.clauses, nesting, offset);
 }
 
 export const NONE = make(Kind.none, '', 0, undefined, 1, 0);
+/** Typed text that had nothing to search for. Negating it is a slip, unlike negating NONE. */
+export const BLANK = make(Kind.none, '', 0, undefined, 1, 0, 0);
 export const ALL = make(Kind.all, '', 0, undefined, 1, 0);
 export const PRESENT = make(Kind.present, '', 0, undefined, 1, 0);
 
@@ -95,15 +112,17 @@ export function label(name: string): Node {
   return make(Kind.label, name, 0, undefined, 1, 0);
 }
 
-export function word(text: string, flags: number, detail?: WordNode['detail']): Node {
-  return make(Kind.word, text, flags, detail, 1, 0);
+/** A word without a field. Default fields may hold numbers, which it matches by whole value. */
+export function bareWord(text: string, flags: number, offset = NOWHERE): Node {
+  const readings = flags & WordFlags.prefix ? undefined : wholeNumberReading(text);
+  return make(Kind.word, text, flags, readings, 1, 0, offset);
 }
 
 /** A word for a named field, which may prove to hold numbers or dates. */
-export function fieldWord(text: string, flags: number, zone?: TimeZone): Node {
+export function fieldWord(text: string, flags: number, zone?: TimeZone, offset = NOWHERE): Node {
   const readings =
     flags & WordFlags.prefix ? undefined : readingsOf(text, (flags & LITERAL) !== 0, zone);
-  return word(text, readings ? flags | WordFlags.numeric : flags, readings);
+  return make(Kind.word, text, flags, readings, 1, 0, offset);
 }
 
 export function range(kind: number, interval: Interval): Node {
@@ -114,8 +133,8 @@ export function keys(keyRange: KeyRange): Node {
   return make(Kind.key, '', 0, keyRange, 1, 0);
 }
 
-export function field(name: string, ifUnknown: number, child: Node): Node {
-  return wrap(Kind.field, child, child, name, ifUnknown);
+export function field(name: string, ifUnknown: number, child: Node, offset = NOWHERE): Node {
+  return wrap(Kind.field, child, child, name, ifUnknown, offset);
 }
 
 export function negation(child: Node): Node {

@@ -8,9 +8,9 @@ import { checkFlag, checkNames } from '../checks.js';
 import { RockchuckError } from '../errors.js';
 import type { ParseOptions } from '../types.js';
 import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
-import { Char, classAt, hasTokens, isEscapable } from './characters.js';
+import { Char, classAt, hasTokens, isEscapable, mayBind } from './characters.js';
 import * as nodes from './nodes.js';
-import { LITERAL, type Node } from './nodes.js';
+import { LITERAL, NOWHERE, type Node } from './nodes.js';
 import { readingsOf } from './readings.js';
 import { checkTimeZone, TimeZone } from './time-zone.js';
 
@@ -32,11 +32,15 @@ export function checkSyntax({ fields, timeZone, strict }: ParseOptions): Syntax 
   };
 }
 
+export function checkDefaultFields(names: ParseOptions['defaultFields']): string[] | undefined {
+  if (names === undefined) return undefined;
+  return names === '*' ? [names] : checkNames(names, 'defaultFields');
+}
+
 const MINUS = 0x2d;
 const TILDE = 0x7e;
 const STAR = 0x2a;
 const CAPITAL_O = 0x4f;
-const NOWHERE = -1;
 
 /** The text and the place reached in it. */
 interface Input {
@@ -51,7 +55,7 @@ interface Input {
 export function parse(text: string, syntax: Syntax): Node {
   nodes.checkQueryLength(text.length);
   const input: Input = { text, syntax, offset: 0, depth: 0, mayDrop: false };
-  const node = sequence(input, false) ?? nodes.NONE;
+  const node = sequence(input, false) ?? nodes.BLANK;
   return input.mayDrop ? nodes.typed(node) : node;
 }
 
@@ -169,6 +173,8 @@ function scoped(input: Input, inField: boolean): Node | undefined {
   const colon = input.offset;
   if (classAt(text, colon) !== Char.colon) return term(input, start, name, isQuoted, inField);
 
+  if (!mayBind(text, colon + 1)) return unscoped(input, start, name, inField);
+
   const isField = name !== '' && (input.syntax.fields?.has(name) ?? true);
   if (!isField && input.syntax.refusesOtherFields && !(inField && isTime(input, start))) {
     mistake(input, start, 'a field that the "fields" option does not list');
@@ -179,7 +185,7 @@ function scoped(input: Input, inField: boolean): Node | undefined {
     const ifUnknown =
       classAt(text, colon + 1) === Char.open ? UnknownField.word : UnknownField.text;
     const child = value(input, true);
-    return child && nodes.field(name, ifUnknown, child);
+    return child && nodes.field(name, ifUnknown, child, start);
   }
   input.offset = colon;
   return unscoped(input, start, name, inField);
@@ -191,7 +197,7 @@ function isTime(input: Input, start: number): boolean {
   return readingsOf(bare(input).replace(/\[.*/s, ''), false) !== undefined;
 }
 
-/** `name:value` as plain text, read as the index reads it when it has no such field. */
+/** A colon that does not bind is a part of the word or phrase around it. */
 function unscoped(input: Input, start: number, name: string, inField: boolean): Node | undefined {
   const next = classAt(input.text, input.offset + 1);
   if (next !== Char.open && next !== Char.quote) {
@@ -267,19 +273,22 @@ function term(
     flags |= WordFlags.prefix;
   }
 
-  if (hasTokens(text)) return inField ? datedWord(input, text, flags) : nodes.word(text, flags);
+  if (input.syntax.strict) flags |= WordFlags.strict;
+  if (hasTokens(text)) {
+    return inField ? datedWord(input, start, text, flags) : nodes.bareWord(text, flags, start);
+  }
   if (!inField) return mistake(input, start, 'a word with nothing to search for');
-  if (input.syntax.strict) return nodes.word(text, flags | WordFlags.strict, start);
   input.mayDrop = true;
-  return nodes.word(text, flags | WordFlags.droppable);
+  return nodes.fieldWord(text, flags | WordFlags.droppable, undefined, start);
 }
 
 /** A word in a field. A date may name its zone, as in `2024-03[Europe/Oslo]`. */
-function datedWord(input: Input, text: string, flags: number): Node {
-  const bracket = flags === 0 && text.endsWith(']') ? text.indexOf('[') : -1;
+function datedWord(input: Input, start: number, text: string, flags: number): Node {
+  const isPlain = (flags & (LITERAL | WordFlags.prefix)) === 0;
+  const bracket = isPlain && text.endsWith(']') ? text.indexOf('[') : -1;
   if (bracket > 0 && readingsOf(text.slice(0, bracket), false)?.dates) {
     const zone = TimeZone.find(text.slice(bracket + 1, -1));
-    if (zone) return nodes.fieldWord(text.slice(0, bracket), flags, zone);
+    if (zone) return nodes.fieldWord(text.slice(0, bracket), flags, zone, start);
   }
-  return nodes.fieldWord(text, flags, input.syntax.zone);
+  return nodes.fieldWord(text, flags, input.syntax.zone, start);
 }

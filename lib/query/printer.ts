@@ -1,9 +1,16 @@
 // A tree to text that parses back, with no options, to a query of the same meaning.
 
-import { Kind, RangeKind, UnknownField, WordFlags } from '../wire/protocol.js';
-import { Char, classAt, hasTokens, isEscapable, isOperator } from './characters.js';
+import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { Char, classAt, hasTokens, isEscapable, isOperator, mayBind } from './characters.js';
 import * as nodes from './nodes.js';
-import { type FieldNode, LITERAL, type Node, type RangeNode, type WordNode } from './nodes.js';
+import {
+  type FieldNode,
+  LITERAL,
+  type Node,
+  RangeKind,
+  type RangeNode,
+  type WordNode,
+} from './nodes.js';
 
 const NOTHING = nodes.negation(nodes.ALL);
 
@@ -30,8 +37,10 @@ function typeable(node: Node, defaultFields?: readonly string[]): Node {
     case Kind.typed:
       return orNothing(typeable(node.detail, defaultFields));
     case Kind.word: {
-      const choices = defaultFields?.map((name) => nodes.field(name, UnknownField.text, node));
-      if (choices === undefined) return node;
+      // Text has no name for every field.
+      if (defaultFields === undefined || defaultFields.includes('*')) return node;
+      const value = nodes.bareWord(node.text, node.flags | LITERAL);
+      const choices = defaultFields.map((name) => nodes.field(name, UnknownField.text, value));
       return choices.length === 0 ? NOTHING : nodes.group(Kind.disjunction, choices);
     }
     case Kind.field: {
@@ -42,7 +51,7 @@ function typeable(node: Node, defaultFields?: readonly string[]): Node {
     }
     case Kind.key:
       // Text cannot name keys, so this is only for people to read.
-      return nodes.word(`key ${JSON.stringify(node.detail).replaceAll('"', "'")}`, LITERAL);
+      return nodes.bareWord(`key ${JSON.stringify(node.detail).replaceAll('"', "'")}`, LITERAL);
     default:
       return node;
   }
@@ -102,13 +111,14 @@ function needsQuotesAtStart(text: string): boolean {
   return endsWord(text) || /^[-~]|:/.test(text);
 }
 
-function printWord({ text, flags, detail }: WordNode, afterColon: boolean): string {
-  const readings = typeof detail === 'object' ? detail : undefined;
+function printWord({ text, flags, detail: readings }: WordNode, afterColon: boolean): string {
   if (readings && (afterColon || text[0] !== '-')) {
     return readings.dates && readings.zone ? `${text}[${readings.zone.name}]` : text;
   }
   const needsQuotes =
-    (afterColon ? endsWord(text) : needsQuotesAtStart(text) || isOperator(text)) ||
+    (afterColon
+      ? endsWord(text) || !mayBind(text, 0)
+      : needsQuotesAtStart(text) || isOperator(text)) ||
     /^$|[*\]]$/.test(text) ||
     (flags & LITERAL && /^[<>]|\.\./.test(text));
   return (needsQuotes ? quote(text) : text) + (flags & WordFlags.prefix ? '*' : '');

@@ -1,7 +1,6 @@
 import {
   checkFunction,
   checkName,
-  checkNames,
   checkOptions,
   checkString,
   isDate,
@@ -10,10 +9,10 @@ import {
 } from '../checks.js';
 import type { Bounds, Key, ParseOptions, Term } from '../types.js';
 import { checkKeyRange } from '../wire/keys.js';
-import { Kind, RangeKind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
 import * as nodes from './nodes.js';
-import { LITERAL, type Node } from './nodes.js';
-import { checkSyntax, parse, type Syntax } from './parser.js';
+import { LITERAL, type Node, RangeKind } from './nodes.js';
+import { checkDefaultFields, checkSyntax, parse, type Syntax } from './parser.js';
 import { print } from './printer.js';
 import { rewrite } from './rewriter.js';
 import type { TimeZone } from './time-zone.js';
@@ -48,12 +47,10 @@ export class Query {
 
   /** Reads typed text. Short of a size limit it never throws, unless `strict`. */
   static parse(text: string, options?: ParseOptions): Query {
-    const { defaultFields } = checkOptions(options, PARSE_OPTIONS);
+    const defaultFields = checkDefaultFields(checkOptions(options, PARSE_OPTIONS).defaultFields);
     const syntax = options === undefined ? PLAIN_SYNTAX : checkSyntax(options);
     let node = parse(checkString(text, 'The text of a query'), syntax);
-    if (defaultFields !== undefined) {
-      node = nodes.defaults(checkNames(defaultFields, 'defaultFields'), node);
-    }
+    if (defaultFields !== undefined) node = nodes.defaults(defaultFields, node);
     return new Query(PRIVATE, node, syntax.zone);
   }
 
@@ -64,7 +61,7 @@ export class Query {
 
   /** Like `term`, where the last token (or a keyword's value) need only begin with the text. */
   static prefix(field: string, text: string): Query {
-    const node = nodes.word(checkWord(text), LITERAL | WordFlags.prefix);
+    const node = nodes.fieldWord(checkWord(text), LITERAL | WordFlags.prefix);
     return Query.#inField(field, text === '' ? nodes.PRESENT : node);
   }
 

@@ -76,7 +76,7 @@ function readDate(text: string, zone: TimeZone | undefined): Interval | undefine
 
 type ValueReader = (text: string, zone: TimeZone | undefined) => Interval | undefined;
 
-/** A value, a comparison with one, or `a..b` with either end left open. */
+/** A value, a comparison with one, or `a..b` with either end left open. Backwards, it is no range. */
 function readRange(text: string, read: ValueReader, zone?: TimeZone): Interval | undefined {
   if (text[0] === '>' || text[0] === '<') {
     const inclusive = text[1] === '=';
@@ -91,12 +91,22 @@ function readRange(text: string, read: ValueReader, zone?: TimeZone): Interval |
   if (dots < 0 || text === '..') return read(text, zone);
   const from = dots === 0 ? -Infinity : read(text.slice(0, dots), zone)?.[0];
   const to = dots + 2 === text.length ? Infinity : read(text.slice(dots + 2), zone)?.[1];
-  return from === undefined || to === undefined ? undefined : [from, to];
+  return from === undefined || to === undefined || from >= to ? undefined : [from, to];
+}
+
+/** Signs, digits, '.', '<' and '>' all come before the letters. */
+function mayBeValue(text: string): boolean {
+  return text.charCodeAt(0) <= 0x3e;
+}
+
+export function wholeNumberReading(text: string): Readings | undefined {
+  const numbers = mayBeValue(text) ? readNumber(text) : undefined;
+  return numbers && { numbers, dates: undefined, zone: undefined };
 }
 
 /** A `literal` word is a single value: it cannot hold a comparison or a range. */
 export function readingsOf(text: string, literal: boolean, zone?: TimeZone): Readings | undefined {
-  if (text.charCodeAt(0) > 0x3e) return undefined; // signs, digits, '.', '<' and '>' come before
+  if (!mayBeValue(text)) return undefined;
   const numbers = literal ? readNumber(text) : readRange(text, readNumber);
   const dates = literal ? readDate(text, zone) : readRange(text, readDate, zone);
   return numbers || dates ? { numbers, dates, zone } : undefined;

@@ -47,13 +47,19 @@ export function rewrite(node: Node, rule: Rule, scope?: FieldNode): Node | undef
 
 function within(scope: FieldNode | undefined, node: Node): Node {
   if (scope === undefined || node.kind === Kind.label) return node;
-  return nodes.field(scope.text, scope.flags, node);
+  return nodes.field(scope.text, scope.flags, node, scope.offset);
 }
 
 function respell(old: WordNode, text: string, scope?: FieldNode, zone?: TimeZone): Node {
   nodes.checkQueryLength(text.length);
-  const flags = old.flags & (WordFlags.prefix | LITERAL);
-  if (scope === undefined) return hasTokens(text) ? nodes.word(text, flags) : nodes.NONE;
+  const flags = old.flags & (WordFlags.prefix | WordFlags.strict | LITERAL);
+  if (scope === undefined)
+    return hasTokens(text) ? nodes.bareWord(text, flags, old.offset) : nodes.BLANK;
   const ifUnknown = hasTokens(text) ? scope.flags : UnknownField.nothing;
-  return nodes.field(scope.text, ifUnknown, nodes.fieldWord(text, flags, zone));
+  return nodes.field(
+    scope.text,
+    ifUnknown,
+    nodes.fieldWord(text, flags, zone, old.offset),
+    scope.offset,
+  );
 }

@@ -112,25 +112,11 @@ export class Scheduler<Item = unknown> {
    * and this rejects with that error.
    */
   async each(handler: Handler<Item>, options?: EachOptions): Promise<void> {
-    checkFunction(handler, 'The handler');
-    const checked = checkOptions(options, EACH_OPTIONS);
-    const blocking = checkFlag(checked.blocking, 'blocking');
-    const signal = checkSignal(checked.signal);
-    const retryAfterMs = checkRetry(checked.retryAfterMs) ?? this.#retryAfterMs;
-    const queue = this.#open();
-
-    while (!this.#isStopped(signal)) {
-      // The version is read first, so that no commit can fall between the look and the sleep.
-      const { version } = this.#index;
-      const waitMs = queue.nextTime() - Date.now();
-      if (waitMs <= 0) {
-        await this.#run(handler, signal, retryAfterMs);
-        await new Promise(setImmediate);
-      } else if (blocking) {
-        await this.#sleep(waitMs, version, signal);
-      } else {
-        return;
-      }
+    try {
+      await this.#consume(handler, options);
+    } finally {
+      // However it ends, a loop that calls it again must not keep timers and I/O from running.
+      await new Promise(setImmediate);
     }
   }
 
@@ -153,6 +139,29 @@ export class Scheduler<Item = unknown> {
 
   #isStopped(signal: AbortSignal | undefined): boolean {
     return this.#isClosed || signal?.aborted === true;
+  }
+
+  async #consume(handler: Handler<Item>, options: EachOptions | undefined): Promise<void> {
+    checkFunction(handler, 'The handler');
+    const checked = checkOptions(options, EACH_OPTIONS);
+    const blocking = checkFlag(checked.blocking, 'blocking');
+    const signal = checkSignal(checked.signal);
+    const retryAfterMs = checkRetry(checked.retryAfterMs) ?? this.#retryAfterMs;
+    const queue = this.#open();
+
+    while (!this.#isStopped(signal)) {
+      // The version is read first, so that no commit can fall between the look and the sleep.
+      const { version } = this.#index;
+      const waitMs = queue.nextTime() - Date.now();
+      if (waitMs <= 0) {
+        await this.#run(handler, signal, retryAfterMs);
+        await new Promise(setImmediate);
+      } else if (blocking) {
+        await this.#sleep(waitMs, version, signal);
+      } else {
+        return;
+      }
+    }
   }
 
   /** Handles due items until there is none, or it is the event loop's turn. */

@@ -1,7 +1,7 @@
 import { RockchuckError } from '../errors.js';
 import type { Syntax } from '../query/parser.js';
 import type { TaskOptions } from '../types.js';
-import { call, submit } from '../wire/channel.js';
+import { call, deliverWarnings, submit } from '../wire/channel.js';
 import { Header, Op } from '../wire/protocol.js';
 import type { Reply } from '../wire/reply.js';
 import { Request } from '../wire/request.js';
@@ -13,8 +13,8 @@ const STAYS_LAST = Symbol.for('rockchuck.staysLast');
 
 const openIds = new Set<number>();
 const collected = new FinalizationRegistry(closeUnattended);
-/** The handles that are inside a transaction in this thread, outermost first. */
-const writers: Handle[] = [];
+/** The handles that are in the middle of a write in this thread, outermost first. */
+const writers: { handle: Handle; refusal: string }[] = [];
 let isWatchingExit = false;
 
 /** Rises whenever this thread may have changed or closed an index. */
@@ -24,6 +24,7 @@ function closeId(id: number): void {
   openIds.delete(id);
   localChanges++;
   call(Request.start(Op.close).fill(Header.handle, id));
+  deliverWarnings();
 }
 
 /** There is no caller to throw to, and every acknowledged write is already in the log. */
@@ -56,6 +57,8 @@ function watchExit(): void {
 export class Handle {
   readonly path: string;
   readonly syntax: Syntax;
+  /** Whether lookups see the writes of a transaction that is open on this handle. */
+  seesOwnWrites = false;
   readonly #id: number;
   #isClosed = false;
   #directory: string | undefined;
@@ -140,19 +143,30 @@ export class Handle {
     });
   }
 
+  /**
+   * Runs the application's code in the middle of a write. Any other write to the same directory is
+   * meanwhile refused with the message, since it would wait for this one, or overtake it.
+   */
+  excludingWrites<T>(refusal: string, fn: () => T): T {
+    this.#checkMayWrite();
+    writers.push({ handle: this, refusal });
+    try {
+      return fn();
+    } finally {
+      writers.pop();
+    }
+  }
+
   begin(): void {
-    this.write(Request.start(Op.begin));
-    writers.push(this);
+    this.call(Request.start(Op.begin));
   }
 
   commit(): void {
-    writers.pop();
     localChanges++;
     this.call(Request.start(Op.commit));
   }
 
   abort(): void {
-    writers.pop();
     if (!this.#isClosed) this.call(Request.start(Op.abort));
   }
 
@@ -167,13 +181,10 @@ export class Handle {
     return request.fill(Header.handle, this.#id);
   }
 
-  /** A write would wait for ever on a transaction that this same thread has open. */
   #checkMayWrite(): void {
-    for (let i = 0; i < writers.length; i++) {
-      const writer = writers[i] as Handle;
-      if (writer === this || writer.#identify() === this.#identify()) {
-        throw new TypeError('Inside a transaction, write through its tx, not through the index');
-      }
+    if (writers.length === 0) return;
+    for (const { handle, refusal } of writers) {
+      if (handle === this || handle.#identify() === this.#identify()) throw new TypeError(refusal);
     }
   }
 

@@ -11,8 +11,8 @@ import {
 import { nodeOf, type Query } from '../query/query.js';
 import type * as types from '../types.js';
 import { call } from '../wire/channel.js';
-import { readDocument, writeName, writeText } from '../wire/documents.js';
-import { checkKey, checkKeyRange } from '../wire/keys.js';
+import { writeName, writeText } from '../wire/documents.js';
+import { checkKeyRange } from '../wire/keys.js';
 import { Op } from '../wire/protocol.js';
 import { Request } from '../wire/request.js';
 import { Handle } from './handle.js';
@@ -22,7 +22,6 @@ import { IndexPromises } from './promises.js';
 import * as reads from './reads.js';
 import { addInParts, runSnapshot, runTransaction, type Transaction } from './transaction.js';
 import { Writer } from './writer.js';
-import { idRequest, metaRequest } from './writes.js';
 
 const SCAN_OPTIONS = ['prefix', 'from', 'to', 'reverse', 'limit'] as const;
 
@@ -36,7 +35,11 @@ export class Index extends Writer {
 
   private constructor(handle: Handle) {
     if (!(handle instanceof Handle)) throw new TypeError('Open an index with Index.open(dir)');
-    super(handle, (request) => handle.write(request));
+    super(
+      handle,
+      (request) => handle.write(request),
+      (op) => (handle.seesOwnWrites ? Request.start(Op.ownWrites).number(op) : Request.start(op)),
+    );
     this.#handle = handle;
     this.#promises = new IndexPromises(handle);
   }
@@ -94,7 +97,7 @@ export class Index extends Writer {
 
   /**
    * Runs `fn` as the only writer, and commits all that it wrote through `tx`, or on a throw none.
-   * Reads meanwhile see the index as `fn` found it.
+   * `get`, `idOf`, `labelsOf` and `getMeta` see its writes so far. Queries see the index as it was found.
    */
   transaction<T>(fn: (tx: Transaction) => T): T {
     return runTransaction(this.#handle, fn);
@@ -144,23 +147,9 @@ export class Index extends Writer {
     return this.#handle.call(request).strings();
   }
 
-  get(id: number): types.Document | undefined {
-    const reply = this.#handle.call(idRequest(Op.get, id));
-    return reply.flag() ? readDocument(reply) : undefined;
-  }
-
-  /** Sorted. An unknown or deleted id has none. */
-  labelsOf(id: number): string[] {
-    return reads.fetchLabels(this.#handle, checkInteger(id, 'An id')) ?? [];
-  }
-
   /** How many documents, or how many matches of the query, have each label. */
   labelCounts(query?: Query | string): Map<string, number> {
     return reads.readLabelCounts(this.#handle.call(reads.labelCountsRequest(this.#handle, query)));
-  }
-
-  idOf(key: types.Key): number | undefined {
-    return reads.fetchId(this.#handle, checkKey(key));
   }
 
   /** Keys and their ids in key order, lazily. The caller may write between steps. */
@@ -174,10 +163,6 @@ export class Index extends Writer {
       checkFlag(reverse, 'reverse'),
       checkBound(limit, 'limit'),
     );
-  }
-
-  getMeta(name: string): string | undefined {
-    return this.#handle.call(metaRequest(Op.getMeta, name)).optionalString();
   }
 
   /** The ids of matches as any process adds them, oldest first. Abort or `close` ends it quietly. */

@@ -7,7 +7,7 @@ import {
   checkOptions,
 } from '../checks.js';
 import { RockchuckError } from '../errors.js';
-import { checkSyntax } from '../query/parser.js';
+import { checkDefaultFields, checkSyntax } from '../query/parser.js';
 import type { OpenOptions, TemporaryOptions } from '../types.js';
 import { call } from '../wire/channel.js';
 import { Op } from '../wire/protocol.js';
@@ -59,7 +59,7 @@ function open(path: string, options: OpenOptions, isTemporary: boolean): Handle 
     .flag(isTemporary)
     // A year stands for Infinity, which the core's clock cannot hold.
     .number(Math.min(checkBound(lockTimeoutMs, 'lockTimeoutMs'), 365 * 86_400_000));
-  writeOptionalNames(request, options.defaultFields, 'defaultFields');
+  writeOptionalNames(request, checkDefaultFields(options.defaultFields), 'defaultFields');
   writeOptionalFlag(request, options.store, 'store');
   writeOptionalNames(request, options.keywords, 'keywords');
   writeOptionalFlag(request, options.foldAccents, 'foldAccents');

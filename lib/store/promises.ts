@@ -50,7 +50,10 @@ export class IndexPromises {
   }
 
   async addAll(entries: Iterable<Entry>, options?: AddOptions): Promise<number[]> {
-    return (await this.#handle.submitWrite(writes.addAllRequest(entries, options))).numbers();
+    const request = this.#handle.excludingWrites(writes.INSIDE_ADD_ALL, () =>
+      writes.addAllRequest(entries, options),
+    );
+    return (await this.#handle.submitWrite(request)).numbers();
   }
 
   async delete(id: number): Promise<boolean> {

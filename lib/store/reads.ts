@@ -2,7 +2,7 @@
 
 import { limits } from '../addon.js';
 import { checkBound, checkChoice, checkInteger, checkOptions, checkString } from '../checks.js';
-import { RockchuckError } from '../errors.js';
+import { type ErrorCode, RockchuckError } from '../errors.js';
 import { writeNode } from '../query/encoder.js';
 import type { Node } from '../query/nodes.js';
 import { nodeOf, type Query } from '../query/query.js';
@@ -140,6 +140,13 @@ export function fetchStats(handle: Handle): Stats {
     store: reply.flag(),
     foldAccents: reply.flag(),
     kernels: reply.string(),
+    backgroundError: reply.flag()
+      ? {
+          code: reply.string() as ErrorCode,
+          message: reply.string(),
+          time: new Date(reply.number()),
+        }
+      : undefined,
     fields: Object.fromEntries(
       reply.list(() => [reply.string(), FIELD_KINDS[reply.number()] as FieldKind]),
     ),

@@ -13,11 +13,14 @@ import {
   checkIfAbsent,
   emptyAddRequest,
   entryCount,
+  INSIDE_ADD_ALL,
 } from './writes.js';
 
 /** The size at which a part of an addAll is sent, so that it stays in the processor's cache. */
 const PART_TEXT_UNITS = 128 * 1024;
 const PART_NUMBERS = 32 * 1024;
+
+const INSIDE_TRANSACTION = 'Inside a transaction, write through its tx, not through the index';
 
 interface State {
   isOver: boolean;
@@ -31,7 +34,11 @@ export class Transaction extends Writer {
   readonly #state: State;
 
   constructor(handle: Handle, state: State) {
-    super(handle, (request) => handle.call(checkOpen(state, request)));
+    super(
+      handle,
+      (request) => handle.call(checkOpen(state, request)),
+      (op) => checkOpen(state, Request.start(Op.ownWrites).number(op)),
+    );
     this.#handle = handle;
     this.#state = state;
   }
@@ -73,29 +80,43 @@ function checkResult<T>(result: T, what: string): T {
   return result;
 }
 
+/** Runs `fn`, with the handle's lookups seeing the open transaction's writes or not. */
+function seeing<T>(handle: Handle, seesOwnWrites: boolean, fn: () => T): T {
+  const before = handle.seesOwnWrites;
+  handle.seesOwnWrites = seesOwnWrites;
+  try {
+    return fn();
+  } finally {
+    handle.seesOwnWrites = before;
+  }
+}
+
 export function runTransaction<T>(handle: Handle, fn: (tx: Transaction) => T): T {
   checkSynchronous(fn, 'transaction');
-  const state: State = { isOver: false, failure: undefined };
-  let result: T;
-  handle.begin();
-  try {
-    result = checkResult(fn(new Transaction(handle, state)), 'transaction');
-    if (state.failure) throw state.failure.error;
-  } catch (error) {
-    handle.abort();
-    throw error;
-  } finally {
-    state.isOver = true;
-  }
-  handle.commit();
-  return result;
+  return handle.excludingWrites(INSIDE_TRANSACTION, () => {
+    const state: State = { isOver: false, failure: undefined };
+    let result: T;
+    handle.begin();
+    try {
+      result = seeing(handle, true, () => fn(new Transaction(handle, state)));
+      checkResult(result, 'transaction');
+      if (state.failure) throw state.failure.error;
+    } catch (error) {
+      handle.abort();
+      throw error;
+    } finally {
+      state.isOver = true;
+    }
+    handle.commit();
+    return result;
+  });
 }
 
 export function runSnapshot<T>(handle: Handle, fn: () => T): T {
   checkSynchronous(fn, 'snapshot');
   handle.call(Request.start(Op.holdSnapshot));
   try {
-    return checkResult(fn(), 'snapshot');
+    return checkResult(seeing(handle, false, fn), 'snapshot');
   } finally {
     if (!handle.isClosed) handle.call(Request.start(Op.releaseSnapshot));
   }
@@ -107,15 +128,17 @@ export function addInParts(handle: Handle, entries: Iterable<Entry>, options?: A
   let request = emptyAddRequest(ifAbsent);
   let ids: number[] | undefined;
   try {
-    for (const entry of checkEntries(entries)) {
-      if (request.textLength >= PART_TEXT_UNITS || request.numberCount >= PART_NUMBERS) {
-        if (ids === undefined) handle.begin();
-        ids ??= [];
-        ids.push(...handle.call(request).numbers());
-        request = emptyAddRequest(ifAbsent);
+    handle.excludingWrites(INSIDE_ADD_ALL, () => {
+      for (const entry of checkEntries(entries)) {
+        if (request.textLength >= PART_TEXT_UNITS || request.numberCount >= PART_NUMBERS) {
+          if (ids === undefined) handle.begin();
+          ids ??= [];
+          ids.push(...handle.call(request).numbers());
+          request = emptyAddRequest(ifAbsent);
+        }
+        appendEntry(request, entry);
       }
-      appendEntry(request, entry);
-    }
+    });
     if (ids === undefined) return handle.write(request).numbers();
     ids.push(...handle.call(request).numbers());
   } catch (error) {

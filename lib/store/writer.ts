@@ -1,5 +1,8 @@
+import { checkInteger } from '../checks.js';
 import type { Query } from '../query/query.js';
-import type { AddOptions, Entry, LabelChanges } from '../types.js';
+import type { AddOptions, Document, Entry, Key, LabelChanges } from '../types.js';
+import { readDocument } from '../wire/documents.js';
+import { checkKey, writeKey } from '../wire/keys.js';
 import { Op } from '../wire/protocol.js';
 import type { Reply } from '../wire/reply.js';
 import type { Request } from '../wire/request.js';
@@ -11,6 +14,7 @@ import {
   setLabelRequest,
   setMetaRequest,
   strictQueryRequest,
+  writeMetaName,
 } from './writes.js';
 
 export function readOnlyId(reply: Reply): number {
@@ -18,14 +22,44 @@ export function readOnlyId(reply: Reply): number {
   return reply.number();
 }
 
-/** The synchronous writes: each a commit on an index, and a part of one on a transaction. */
+/**
+ * What an index and a transaction have in common: the synchronous writes, each a commit or a part
+ * of one, and the lookups that see a transaction's writes so far.
+ */
 export abstract class Writer {
   readonly #handle: Handle;
   readonly #send: (request: Request) => Reply;
+  readonly #startLookup: (op: number) => Request;
 
-  protected constructor(handle: Handle, send: (request: Request) => Reply) {
+  protected constructor(
+    handle: Handle,
+    send: (request: Request) => Reply,
+    startLookup: (op: number) => Request,
+  ) {
     this.#handle = handle;
     this.#send = send;
+    this.#startLookup = startLookup;
+  }
+
+  get(id: number): Document | undefined {
+    const reply = this.#handle.call(this.#startLookup(Op.get).number(checkInteger(id, 'An id')));
+    return reply.flag() ? readDocument(reply) : undefined;
+  }
+
+  /** Sorted. An unknown or deleted id has none. */
+  labelsOf(id: number): string[] {
+    const request = this.#startLookup(Op.labelsOf).number(checkInteger(id, 'An id'));
+    const reply = this.#handle.call(request);
+    return reply.flag() ? reply.strings() : [];
+  }
+
+  idOf(key: Key): number | undefined {
+    const parts = checkKey(key);
+    return this.#handle.call(writeKey(this.#startLookup(Op.idOf), parts)).number() || undefined;
+  }
+
+  getMeta(name: string): string | undefined {
+    return this.#handle.call(writeMetaName(this.#startLookup(Op.getMeta), name)).optionalString();
   }
 
   /** Adds a document, replacing any that has the same key, and gives its id. */

@@ -23,6 +23,10 @@ const ADD_OPTIONS = ['ifAbsent'] as const;
 const LABEL_CHANGES = ['add', 'remove'] as const;
 const ENTRY_COUNT = Header.size + 1;
 
+export const INSIDE_ADD_ALL =
+  'The entries of addAll must not write to the index while they are read. ' +
+  'To commit something with them, use tx.addAll in a transaction';
+
 export function checkIfAbsent(options: AddOptions | undefined): boolean {
   return checkFlag(checkOptions(options, ADD_OPTIONS).ifAbsent, 'ifAbsent');
 }
@@ -85,13 +89,13 @@ export function relabelRequest(handle: Handle, query: Query | string, changes: L
   return request;
 }
 
-export function metaRequest(op: number, name: string): Request {
-  return writeName(Request.start(op), name, "A meta entry's name");
+export function writeMetaName(request: Request, name: string): Request {
+  return writeName(request, name, "A meta entry's name");
 }
 
 export function setMetaRequest(name: string, text: string): Request {
   if (checkString(text, "A meta entry's text").length > limits.metaBytes) {
     throw limitError("A meta entry's text", limits.metaBytes, 'bytes');
   }
-  return metaRequest(Op.setMeta, name).string(text);
+  return writeMetaName(Request.start(Op.setMeta), name).string(text);
 }

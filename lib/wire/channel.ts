@@ -28,9 +28,14 @@ function makeError(code: string, message: string): Error {
 }
 
 const core = addon.connect(makeError, (ticket, event, numbers, text) => {
+  const reply = new Reply(numbers, text);
+  if (event === Event.warning) {
+    const code = reply.string();
+    const message = `Rockchuck's background work failed: ${reply.string()}`;
+    process.emitWarning(message, { type: 'RockchuckWarning', code });
+  }
   const receiver = receivers.get(ticket);
   if (receiver === undefined) return;
-  const reply = new Reply(numbers, text);
   if (event === Event.progress) {
     receiver.progress?.(reply.number(), reply.number());
     return;
@@ -39,6 +44,8 @@ const core = addon.connect(makeError, (ticket, event, numbers, text) => {
   if (event === Event.done) receiver.resolve(reply);
   else receiver.reject(makeError(reply.string(), reply.string()));
 });
+
+export const deliverWarnings: () => void = core.deliverWarnings;
 
 /** No user code runs between this and the core's reading of the request. */
 function handOver(request: Request): void {

@@ -35,6 +35,7 @@ export const Op = {
   compact: 31,
   backup: 32,
   verify: 33,
+  ownWrites: 34,
 } as const;
 
 /** Positions in a request's numbers. */
@@ -58,12 +59,10 @@ export const Kind = {
   typed: 12,
 } as const;
 
-export const WordFlags = { prefix: 1, numeric: 2, droppable: 4, strict: 8 } as const;
+export const WordFlags = { prefix: 1, droppable: 4, strict: 8 } as const;
 
 export const UnknownField = { nothing: 0, text: 1, word: 2 } as const;
 
-export const RangeKind = { either: 0, number: 1, date: 2 } as const;
-
 export const FIELD_KINDS = ['text', 'number', 'date', 'keyword'] as const;
 
-export const Event = { done: 0, failed: 1, progress: 2 } as const;
+export const Event = { done: 0, failed: 1, progress: 2, warning: 3 } as const;

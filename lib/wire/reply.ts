@@ -1,3 +1,6 @@
+/** V8 copies a shorter slice of a string. A longer one points into the whole, and keeps it alive. */
+const SHORTEST_SHARED_SLICE = 13;
+
 /** A reply being read. That of a synchronous call is valid only until the next call. */
 export class Reply {
   #numbers: Float64Array;
@@ -20,8 +23,12 @@ export class Reply {
 
   string(): string {
     const start = this.#nextUnit;
-    this.#nextUnit = start + (this.number() | 0);
-    return this.#text.slice(start, this.#nextUnit);
+    const length = this.number() | 0;
+    this.#nextUnit = start + length;
+    const slice = this.#text.slice(start, this.#nextUnit);
+    if (length < SHORTEST_SHARED_SLICE || length * 2 > this.#text.length) return slice;
+    // Slicing a concatenation flattens it, which copies the characters out of the reply.
+    return ` ${slice}`.slice(1);
   }
 
   optionalString(): string | undefined {

@@ -25,6 +25,18 @@ void fail_limit(std::string_view what, size_t limit, std::string_view unit) {
                         std::string(unit) + ". Shorten or split it.");
 }
 
+Failure Failure::current() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return {error.code(), error.what()};
+  } catch (const std::bad_alloc&) {
+    return {Code::io, "Out of memory (ENOMEM). Free some, or do less in one call."};
+  } catch (const std::exception& error) {
+    return {Code::io, std::string("The system refused a resource: ") + error.what() + "."};
+  }
+}
+
 std::string quote(std::string_view text) {
   constexpr size_t kLongest = 80;
   constexpr std::string_view kDigits = "0123456789abcdef";

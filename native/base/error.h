@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -39,13 +40,25 @@ std::string_view name_of(Code code);
 [[noreturn]] void fail_corrupt(std::string_view file, std::string_view what);
 [[noreturn]] void fail_limit(std::string_view what, size_t limit, std::string_view unit);
 
-// For work that has nobody to report to, and that is tried again later or not needed for safety.
-template <class Work> bool succeeds(Work work) noexcept {
+// An error as a value, to be kept or passed to another thread.
+struct Failure {
+  Code code;
+  std::string message;
+
+  // Describes the exception being handled.
+  static Failure current();
+  static Failure closed() {
+    return {Code::closed, "The index is closed. Open it again to use it."};
+  }
+};
+
+// For work that has no caller to throw to. The failure is still somebody's to report.
+template <class Work> [[nodiscard]] std::optional<Failure> failure_of(Work work) {
   try {
     work();
-    return true;
+    return std::nullopt;
   } catch (const std::exception&) {
-    return false;
+    return Failure::current();
   }
 }
 

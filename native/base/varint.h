@@ -27,6 +27,8 @@ public:
 
   bool done() const { return rest_.empty(); }
   Bytes rest() const { return rest_; }
+  // What has been read since `rest()` gave `before`.
+  Bytes taken_since(Bytes before) const { return before.first(before.size() - rest_.size()); }
   std::string_view file() const { return file_; }
 
   Bytes take(uint64_t size) {

@@ -28,7 +28,7 @@ void BulkLoader::add(Batch batch, CatalogSource catalog) {
   Job& job = jobs_.back();
   const std::lock_guard lock(job.mutex);
   job.batches.push_back(std::move(batch));
-  job.changed.notify_one();
+  job.changed.notify_all();
 }
 
 std::vector<Sealed> BulkLoader::finish(CatalogSource catalog) {
@@ -43,15 +43,42 @@ void BulkLoader::start_segment(uint64_t weight) {
       std::min<uint64_t>(UINT32_MAX, SpareMemory::kSize * divide_up(weight, kMaxWeight));
   weight_ = docs_ = 0;
   Job& job = jobs_.emplace_back();
-  job.result = std::async(std::launch::async, &BulkLoader::build, this, std::ref(job), next_id_,
-                          capacity, new_segment_file(store_));
+  job.first_id = next_id_;
+  job.room = spare_.take();
+  if (capacity != SpareMemory::kSize) job.room->arena = os::Mapping(capacity);
+  job.result = std::async(std::launch::async, [this, &job, destination = new_segment_file(store_)] {
+    try {
+      return build(job, destination);
+    } catch (...) {
+      const std::lock_guard lock(job.mutex);
+      job.has_failed = true;
+      job.changed.notify_all();
+      throw;
+    }
+  });
+}
+
+Bytes BulkLoader::record_of(Id id, Buffer& room) {
+  if (Job& newest = jobs_.back(); id >= newest.first_id) {
+    const auto doc = static_cast<Doc>(id - newest.first_id);
+    std::unique_lock lock(newest.mutex);
+    newest.changed.wait(lock, [&] { return newest.has_failed || doc < newest.docs_applied; });
+    if (!newest.has_failed) return live::Memory(newest.room->arena.bytes().data()).record(doc);
+  }
+  while (!jobs_.empty() && jobs_.front().first_id <= id) wait_for_oldest();
+  for (size_t i = opened_.size(); i < done_.size(); ++i) {
+    opened_.push_back(done_[i].entry ? store_.open_sealed(*done_[i].entry) : nullptr);
+  }
+  const auto holder = std::ranges::find_if(
+      opened_, [id](const auto& segment) { return segment && id < segment->placement().end_id; });
+  return (*holder)->record(*(*holder)->ids().find(id), room);
 }
 
 void BulkLoader::complete_segment(segment::Catalog catalog) {
   Job& job = jobs_.back();
   const std::lock_guard lock(job.mutex);
   if (!std::exchange(job.is_complete, true)) job.catalog = std::move(catalog);
-  job.changed.notify_one();
+  job.changed.notify_all();
 }
 
 void BulkLoader::wait_for_oldest() {
@@ -59,8 +86,10 @@ void BulkLoader::wait_for_oldest() {
   jobs_.pop_front();
 }
 
-std::optional<Batch> BulkLoader::Job::take() {
+std::optional<Batch> BulkLoader::Job::take(Doc applied) {
   std::unique_lock lock(mutex);
+  docs_applied = applied;
+  changed.notify_all();
   changed.wait(lock, [&] { return is_complete || !batches.empty(); });
   task.check();
   if (batches.empty()) return std::nullopt;
@@ -69,26 +98,24 @@ std::optional<Batch> BulkLoader::Job::take() {
   return batch;
 }
 
-Sealed BulkLoader::build(Job& job, Id first_id, uint64_t capacity, const Destination& destination) {
-  const bool is_usual = capacity == SpareMemory::kSize;
-  const std::shared_ptr<SpareMemory::Room> room = spare_.take();
-  if (!is_usual) room->arena = os::Mapping(capacity);
+Sealed BulkLoader::build(Job& job, const Destination& destination) {
+  const std::shared_ptr<SpareMemory::Room>& room = job.room;
   const std::shared_ptr<const os::Mapping> memory(room, &room->arena);
   const uint64_t sequence = destination.identity.number;
   live::Builder builder(memory->bytes(), nullptr, store_.rules(), &room->sorter);
   builder.format(store_.identity(codec::FileKind::live, sequence));
-  while (const std::optional<Batch> batch = job.take()) {
+  while (const std::optional<Batch> batch = job.take(builder.header().extent.docs)) {
     builder.apply_part({batch->ops.view(), store_.path()});
   }
   builder.end_commit();
 
   const auto segment =
-      std::make_shared<live::LiveSegment>(memory, store_.path(), first_id, sequence);
+      std::make_shared<live::LiveSegment>(memory, store_.path(), job.first_id, sequence);
   segment->advance(1);
   labels::SegmentList list(labels::SegmentList::Coverage::partial);
   list.assign({segment});
   Sealed sealed = merge_segments(list, 0, 1, job.catalog, destination, job.task, &room->sorter);
-  if (is_usual) spare_.give_back(room);
+  if (room->arena.bytes().size() == SpareMemory::kSize) spare_.give_back(room);
   return sealed;
 }
 

@@ -24,26 +24,34 @@ public:
   // Waits while enough segments are in hand, so memory stays flat.
   void add(Batch batch, CatalogSource catalog);
   std::vector<Sealed> finish(CatalogSource catalog);
+  // The stored form of a document that was added and not deleted. It waits for the threads to get
+  // that far, which is work that the commit needs anyway. May decode into `room`.
+  Bytes record_of(Id id, Buffer& room);
 
 private:
   // One segment, and the thread that makes it.
   struct Job {
     // The next batch; empty after the last.
-    std::optional<Batch> take();
+    std::optional<Batch> take(Doc applied);
 
-    std::mutex mutex;
+    Id first_id = 0;
+    std::shared_ptr<SpareMemory::Room> room;
+    Task task;
+
+    std::mutex mutex; // guards what follows
     std::condition_variable changed;
     std::deque<Batch> batches;
     bool is_complete = false;
     segment::Catalog catalog;
-    Task task;
+    Doc docs_applied = 0;
+    bool has_failed = false;
     std::future<Sealed> result; // last, for it waits for the thread
   };
 
   void start_segment(uint64_t weight);
   void complete_segment(segment::Catalog catalog);
   void wait_for_oldest();
-  Sealed build(Job& job, Id first_id, uint64_t capacity, const Destination& destination);
+  Sealed build(Job& job, const Destination& destination);
 
   const Store& store_;
   SpareMemory& spare_;
@@ -52,6 +60,7 @@ private:
   uint64_t weight_ = 0;
   Doc docs_ = 0;
   std::vector<Sealed> done_;
+  std::vector<std::shared_ptr<const sealed::SealedSegment>> opened_; // of `done_`, once read
   std::deque<Job> jobs_;
 };
 

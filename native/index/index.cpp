@@ -35,15 +35,22 @@ Index::Index(const std::string& path, Options options)
       transaction_(writer_), maintenance_(store_, writer_) {
   // So that a missing or foreign file is reported by `open`.
   const Reader::Pin pin(reader_);
+  const bool lacks_keywords =
+      !missing_keywords(pin.view().catalog(), store_.options().keywords).empty();
   if (store_.options().read_only) return;
   SharedFlush(store_).await_pending(pin.view().manifest());
   maintenance_.after_opening(pin.view().manifest());
+  if (!lacks_keywords) return;
+  Writing writing(*this);
+  writing.transaction().define_keywords(store_.options().keywords);
+  writing.commit();
+  writing.publish();
 }
 
 Index::~Index() {
   if (store_.options().temporary) {
     maintenance_.stop();
-    succeeds([&] { remove_files(store_.directory()); });
+    store_.in_background([&] { remove_files(store_.directory()); });
     store_.directory().remove_if_empty();
   } else if (!store_.options().read_only) {
     maintenance_.close();

@@ -18,6 +18,7 @@ public:
     ~Writing();
 
     Transaction& transaction() { return index_.transaction_; }
+    void check_path() { index_.writer_.check_path(); }
     // Returns the version that includes the transaction.
     uint64_t commit();
     // Drops whatever has not been committed.

@@ -113,11 +113,7 @@ Usage measure_usage(const Store& store) {
   for (NumberedFile& file : list_numbered_files(store.directory())) {
     names.push_back(std::move(file.name));
   }
-  for (const std::string& name : names) {
-    if (const os::File file = store.directory().open(name, os::Access::read)) {
-      usage.bytes += file.size();
-    }
-  }
+  for (const std::string& name : names) usage.bytes += store.directory().size_of(name).value_or(0);
   for (uint32_t slot = 0; slot < store.control().slots; ++slot) {
     if (store.locks().is_held(slot, LockFile::SlotByte::handle)) ++usage.handles;
   }

@@ -16,7 +16,7 @@ constexpr uint64_t kFirstSize = 8192;
 // The number changes with the layout of this file or of the live segment.
 std::array<char, 32> own_abi() {
   std::array<char, 32> abi{};
-  std::ranges::copy(std::string(os::kLockAbi) + "-2", abi.begin());
+  std::ranges::copy(std::string(os::kLockAbi) + "-3", abi.begin());
   return abi;
 }
 
@@ -58,6 +58,8 @@ void LockFile::reset(uint64_t index) {
   if (before.size() >= sizeof(Control)) {
     std::copy_n(&before[offsetof(Control, synced)], sizeof(LogMark),
                 &fresh[offsetof(Control, synced)]);
+    std::copy_n(&before[offsetof(Control, last_failure)], sizeof(FailureRecord),
+                &fresh[offsetof(Control, last_failure)]);
   }
   store(fresh.data(), FileHeader::of({FileKind::lock, index, 0}));
   file_.write(0, fresh.view());

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "codec/file_header.h"
+#include "index/failure_record.h"
 #include "os/byte_lock.h"
 #include "os/mapping.h"
 #include "os/shared_rwlock.h"
@@ -53,6 +54,7 @@ struct Control {
   // torn tail even in the last commit.
   LogMark synced;
   std::array<char, 32> abi;
+  FailureRecord last_failure; // outlasts the handles
 
   alignas(128) std::atomic<Published> published;
   std::atomic<uint64_t> flips; // its low bit is the side that readers lock
@@ -117,6 +119,8 @@ public:
     return os::ByteLock::held_elsewhere(file_, static_cast<uint8_t>(byte));
   }
   bool is_removed() const { return file_.links() == 0; }
+  // False once the directory is removed or renamed, or a link on the way to it is changed.
+  bool is_at_its_path() const { return file_.is_at_its_path(); }
   const os::File& file() const { return file_; }
 
   // These need LockByte::open. Only the first handle resets, and it first learns what it can from

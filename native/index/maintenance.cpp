@@ -1,7 +1,5 @@
 #include "index/maintenance.h"
 
-#include "os/priority.h"
-
 namespace rockchuck::index {
 namespace {
 
@@ -13,14 +11,15 @@ constexpr auto kPauseAfterFailure = 5s;
 // With this many segments, writers take part in merging.
 constexpr size_t kTooManySegments = 64;
 
-std::vector<SegmentSize> sizes_of(View& view, uint64_t first_new_file) {
+std::vector<SegmentSize> sizes_of(View& view, uint64_t first_new_file,
+                                  const std::set<uint64_t>& damaged) {
   std::vector<SegmentSize> sizes;
   for (const SegmentEntry& entry : view.manifest().segments) {
     if (entry.placement.sequence >= first_new_file) break;
     const size_t i = sizes.size();
     const segment::Segment& segment = view.segments()[i];
-    sizes.push_back({entry.is_sealed(), entry.bytes, segment.docs(),
-                     view.segments().deleted(i).size(), segment.changes(),
+    sizes.push_back({entry.is_sealed() && !damaged.contains(entry.file), entry.bytes,
+                     segment.docs(), view.segments().deleted(i).size(), segment.changes(),
                      entry.file >= first_new_file});
   }
   return sizes;
@@ -44,7 +43,7 @@ void Maintenance::after_opening(const Manifest& manifest) {
 
 // The commit has happened, so nothing here may fail it.
 void Maintenance::after_writing() {
-  succeeds([&] {
+  store_.in_background([&] {
     has_written_.store(true, std::memory_order_relaxed);
     if (!ticker_.requested()) {
       at_rest_ = false;
@@ -73,7 +72,8 @@ void Maintenance::help_if_far_behind() {
 void Maintenance::sync_tail() {
   const auto manifest = store_.manifest_at(store_.control().published.load().generation);
   if (!manifest) return sync_tail();
-  if (manifest->tail() == nullptr || succeeds([&] { store_.sync_log(manifest->tail()->file); })) {
+  if (manifest->tail() == nullptr ||
+      store_.in_background([&] { store_.sync_log(manifest->tail()->file); })) {
     return;
   }
   // The commits are still whole in memory.
@@ -83,19 +83,20 @@ void Maintenance::sync_tail() {
 
 void Maintenance::tick() {
   const Published now = store_.control().published;
-  const bool synced = succeeds([&] { sync_tail(); });
+  const bool synced = store_.in_background([&] { sync_tail(); });
   at_rest_ = std::exchange(last_tick_, now) == now;
   const bool holds_memory = !writer_.spare_memory().release_unused();
-  succeeds([&] {
+  store_.in_background([&] {
     if (!at_rest_ || !synced || holds_memory) ticker_.run_within(kTick);
     background_.run_within(0s);
   });
 }
 
 void Maintenance::run_in_background() {
+  if (!store_.locks().is_at_its_path()) return;
   if (os::Clock::now() < retry_after_) return background_.run_within(kTick);
   bool finished = false;
-  const bool worked = succeeds([&] {
+  const bool worked = store_.in_background([&] {
     const Role::Turn turn = role_.try_take();
     if (!turn) return;
     // Space first: it may be what the next step needs.
@@ -124,22 +125,37 @@ bool Maintenance::step(MergeGoal goal, Task& task, uint64_t first_new_file) {
       inputs = {*frozen};
       output.emplace(seal_segment(view.segments(), static_cast<size_t>(frozen - entries.begin()),
                                   view.catalog(), new_segment_file(store_), task));
-    } else if (const auto range = choose_merge(sizes_of(view, first_new_file), goal)) {
+    } else if (const auto range = choose_merge(sizes_of(view, first_new_file, damaged_), goal)) {
       // The result takes in the tail's changes, which a power cut must then not take away.
       if (const SegmentEntry* tail = view.manifest().tail()) store_.sync_log(tail->file);
       const auto chosen = std::span(entries).subspan(range->begin, range->size());
       inputs.assign(chosen.begin(), chosen.end());
-      const auto merge = [&] {
-        return merge_segments(view.segments(), range->begin, range->end, view.catalog(),
-                              new_segment_file(store_), task);
-      };
-      output.emplace(&task == &background_task_ ? os::at_low_priority(merge) : merge());
+      try {
+        output.emplace(merge_segments(view.segments(), range->begin, range->end, view.catalog(),
+                                      new_segment_file(store_), task));
+      } catch (const Error& error) {
+        if (goal == MergeGoal::compact || !set_aside_damaged(inputs, error)) throw;
+        return true;
+      }
     } else {
       return false;
     }
   }
   const Writer::Session session(writer_, &task);
   writer_.replace(inputs, std::move(*output));
+  return true;
+}
+
+// A damaged segment can never be merged, but those on either side of it still can. False unless the
+// error names one of the inputs.
+bool Maintenance::set_aside_damaged(std::span<const SegmentEntry> inputs, const Error& error) {
+  const auto input = std::ranges::find_if(inputs, [&](const SegmentEntry& entry) {
+    const std::string name = name_of(codec::FileKind::sealed, entry.file);
+    return std::string_view(error.what()).starts_with(store_.directory().path_of(name));
+  });
+  if (error.code() != Code::corrupt || input == inputs.end()) return false;
+  store_.report({error.code(), error.what()});
+  damaged_.insert(input->file);
   return true;
 }
 
@@ -153,6 +169,7 @@ void Maintenance::compact(Task& task) {
     }
   }();
   writer_.spare_memory().release();
+  damaged_.clear();
   std::vector<SegmentEntry> before;
   {
     const Writer::Session session(writer_, &task);
@@ -167,6 +184,7 @@ void Maintenance::compact(Task& task) {
     patience.pause("reading old files of", store_.path());
   }
   store_.directory().sync();
+  store_.control().last_failure.clear();
   task.finish();
 }
 
@@ -180,10 +198,10 @@ void Maintenance::close() {
   stop();
   // What is left undone, another handle does later.
   writer_.limit_waiting(1s);
-  succeeds([&] {
+  store_.in_background([&] {
     if (has_written_) sync_tail();
   });
-  succeeds([&] {
+  store_.in_background([&] {
     // Of two that close at once, at least one finds itself the last.
     const bool is_last = store_.stop_writing();
     if (!is_last && !has_written_) return;

@@ -2,6 +2,8 @@
 // threads of whichever writing handle gets to them, and read only what no longer changes.
 #pragma once
 
+#include <set>
+
 #include "index/merge_policy.h"
 #include "index/reader.h"
 #include "index/reclaimer.h"
@@ -34,6 +36,7 @@ private:
 
   // These need the maintenance turn.
   bool step(MergeGoal goal, Task& task, uint64_t first_new_file = UINT64_MAX);
+  bool set_aside_damaged(std::span<const SegmentEntry> inputs, const Error& error);
   Reader& reader();
 
   Store& store_;
@@ -41,6 +44,7 @@ private:
   Role role_;
   Reclaimer reclaimer_;
   std::optional<Reader> reader_;
+  std::set<uint64_t> damaged_; // file numbers
 
   std::atomic<bool> has_written_ = false;
   std::atomic<uint64_t> generation_seen_ = 0;

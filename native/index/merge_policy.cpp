@@ -36,7 +36,8 @@ struct Run {
     heaviest = std::max({heaviest, own, kSmallBytes});
     docs += segment.docs - segment.deleted;
     patches += segment.patches;
-    return segment.is_sealed && size <= kMostInputs && std::max(docs, patches) <= kMaxSegmentDocs &&
+    return segment.is_mergeable && size <= kMostInputs &&
+           std::max(docs, patches) <= kMaxSegmentDocs &&
            bytes <= (goal == MergeGoal::closing ? kQuickBytes : kMaxSegmentBytes);
   }
 
@@ -70,7 +71,7 @@ std::optional<MergeRange> choose_merge(std::span<const SegmentSize> segments, Me
     for (size_t i = 0; i < segments.size(); ++i) {
       const SegmentSize& segment = segments[i];
       const bool is_quick = goal != MergeGoal::closing || surviving_bytes(segment) <= kQuickBytes;
-      if (segment.is_sealed && !segment.is_fresh && is_quick && is_wasteful(segment)) {
+      if (segment.is_mergeable && !segment.is_fresh && is_quick && is_wasteful(segment)) {
         return MergeRange{i, i + 1};
       }
     }

@@ -9,7 +9,7 @@
 namespace rockchuck::index {
 
 struct SegmentSize {
-  bool is_sealed;
+  bool is_mergeable; // sealed, and not known to be damaged
   uint64_t bytes;
   Doc docs;
   Doc deleted;

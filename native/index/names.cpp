@@ -1,6 +1,7 @@
 #include "index/names.h"
 
 #include <charconv>
+#include <tuple>
 
 #include "base/error.h"
 
@@ -42,8 +43,10 @@ os::File open_listed(const os::Directory& directory, FileKind kind, uint64_t num
   return file;
 }
 
+// A file that cannot be removed now is one that no manifest lists. The reclaimer tries again, and
+// reports it if it fails too.
 NewFile::~NewFile() {
-  if (directory_ != nullptr) succeeds([&] { directory_->remove(name_); });
+  if (directory_ != nullptr) std::ignore = failure_of([&] { directory_->remove(name_); });
 }
 
 } // namespace rockchuck::index

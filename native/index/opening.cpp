@@ -1,6 +1,5 @@
 // Creating, opening and destroying an index, all under LockByte::open.
 #include <random>
-#include <set>
 
 #include "index/patience.h"
 #include "index/recovery.h"
@@ -35,11 +34,8 @@ Manifest create_index(const Directory& directory, const Options& options) {
   manifest.index = uint64_t{random()} << 32 | random();
   manifest.rules = {options.store_text.value_or(true), options.fold_accents.value_or(true)};
   segment::Catalog catalog;
-  for (const std::string& name : options.keywords.value_or(std::vector<std::string>())) {
-    if (name.size() > limits::kNameBytes) fail_limit("A field's name", limits::kNameBytes, "bytes");
-    if (!catalog.find(name)) catalog.define(name, FieldKind::keyword);
-    if (catalog.fields().size() > limits::kFields)
-      fail_limit("keywords", limits::kFields, "fields");
+  for (const std::string_view name : missing_keywords(catalog, options.keywords)) {
+    catalog.define(name, FieldKind::keyword);
   }
   manifest.set_catalog(catalog);
   prepare_manifest(directory, manifest);
@@ -58,16 +54,6 @@ void check_fixed_options(const Manifest& manifest, const Options& options,
   };
   check_flag("store", manifest.rules.store_text, options.store_text);
   check_flag("foldAccents", manifest.rules.fold_accents, options.fold_accents);
-  if (!options.keywords) return;
-  std::set<std::string> actual;
-  const segment::Catalog catalog = manifest.catalog(path);
-  for (const segment::Field& field : catalog.fields()) {
-    if (field.kind == FieldKind::keyword) actual.insert(field.name);
-  }
-  if (actual == std::set<std::string>(options.keywords->begin(), options.keywords->end())) return;
-  std::string names;
-  for (const std::string& name : actual) names += (names.empty() ? "" : ", ") + quote(name);
-  refuse("keywords", "[" + names + "]");
 }
 
 // Handles whose lock file was removed exclude nobody, and would remove another index's files as

@@ -7,6 +7,7 @@ void PendingLabels::clear() {
   constexpr size_t kKept = 256;
   if (names_.size() > kKept || changes_.size() > kKept) *this = {};
   changes_.clear();
+  changed_in_place_.clear();
   latest_.clear();
   indexed_ = 0;
 }
@@ -18,6 +19,17 @@ void PendingLabels::record(std::string_view label, std::span<const Id> ids, bool
     names_.emplace_back(known->first);
   }
   for (const Id id : ids) changes_.push_back({id, known->second, attached});
+}
+
+void PendingLabels::note_changed_in_place(std::string_view label) {
+  changed_in_place_.resize(names_.size());
+  changed_in_place_[numbers_.find(label)->second] = true;
+}
+
+bool PendingLabels::was_changed_in_place(std::string_view label) const {
+  const auto known = numbers_.find(label);
+  return known != numbers_.end() && known->second < changed_in_place_.size() &&
+         changed_in_place_[known->second];
 }
 
 void PendingLabels::index() {
@@ -39,6 +51,7 @@ void PendingLabels::apply(Id id, std::vector<std::string>& labels) const {
   for (auto at = latest_.lower_bound({id, 0}); at != latest_.end() && at->first.first == id; ++at) {
     if (at->second) labels.emplace_back(names_[at->first.second]);
   }
+  std::ranges::sort(labels);
 }
 
 } // namespace rockchuck::index

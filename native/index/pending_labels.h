@@ -16,12 +16,15 @@ public:
   bool empty() const { return changes_.empty(); }
   void clear();
   void record(std::string_view label, std::span<const Id> ids, bool attached);
+  // For a label that was just recorded, unless it merely came with a new document.
+  void note_changed_in_place(std::string_view label);
+  bool was_changed_in_place(std::string_view label) const;
 
   // Lets the calls below see all that is recorded so far.
   void index();
   // Empty if the transaction has not changed it.
   std::optional<bool> has(Id id, std::string_view label) const;
-  // Brings a document's labels up to date.
+  // Brings a document's labels up to date. They are sorted, and stay so.
   void apply(Id id, std::vector<std::string>& labels) const;
 
 private:
@@ -33,6 +36,7 @@ private:
 
   TextMap<uint32_t> numbers_;
   std::vector<std::string_view> names_;
+  std::vector<bool> changed_in_place_; // by label
   std::vector<Change> changes_;
   size_t indexed_ = 0;
   std::map<std::pair<Id, uint32_t>, bool> latest_;

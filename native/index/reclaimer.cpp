@@ -52,7 +52,8 @@ bool Reclaimer::flip() {
 
 // Truncating frees the blocks at once, even while idle processes still map the file.
 void Reclaimer::remove(const std::string& name) const {
-  const os::File file = store_.directory().open(name, os::Access::write);
+  const bool has_blocks = store_.directory().size_of(name).value_or(0) > 0;
+  const os::File file = has_blocks ? store_.directory().open(name, os::Access::write) : os::File();
   store_.directory().remove(name);
   if (file && file.links() == 0) file.truncate(0);
 }

@@ -4,13 +4,8 @@
 
 namespace rockchuck::index {
 
+using segment::check_name;
 using segment::FieldKind;
-
-void check_name(std::string_view what, std::string_view name) {
-  if (name.size() > limits::kNameBytes) {
-    fail_limit(std::string(what) + " " + quote(name), limits::kNameBytes, "bytes");
-  }
-}
 
 void RecordEncoder::start(const segment::Catalog& committed) {
   constexpr size_t kKeptBytes = size_t{1} << 20;
@@ -24,6 +19,12 @@ std::optional<RecordEncoder::Known> RecordEncoder::find(std::string_view name) c
   const auto id = added_.find(name);
   if (!id) return std::nullopt;
   return Known{static_cast<FieldId>(committed_->fields().size() + *id), added_.fields()[*id].kind};
+}
+
+const segment::Field* RecordEncoder::field(FieldId id) const {
+  const size_t committed = committed_->fields().size();
+  return id < committed ? committed_->field(id)
+                        : added_.field(static_cast<FieldId>(id - committed));
 }
 
 void RecordEncoder::check(const Entry& entry) {

@@ -5,8 +5,6 @@
 
 namespace rockchuck::index {
 
-void check_name(std::string_view what, std::string_view name);
-
 class RecordEncoder {
 public:
   void start(const segment::Catalog& committed);
@@ -15,6 +13,8 @@ public:
   void check(const Entry& entry);
   // For the entry just checked. Appends notes for its new fields. Valid until the next call.
   Bytes encode(const Entry& entry, Buffer& notes);
+  // Of a field that is committed, or that this transaction has defined. Null if there is none.
+  const segment::Field* field(FieldId id) const;
 
 private:
   struct Known {

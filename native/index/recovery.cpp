@@ -47,7 +47,7 @@ void check_commit(ByteReader ops, segment::Catalog& catalog) {
     const Bytes before = ops.rest();
     const log::Op op = log::read_op(ops);
     if (op.kind == log::OpKind::field && !catalog.find(op.name)) {
-      catalog.apply_notes({before.first(before.size() - ops.rest().size()), ops.file()});
+      catalog.apply_notes({ops.taken_since(before), ops.file()});
     }
     if (op.kind != log::OpKind::document) continue;
     for (ByteReader record(op.value, ops.file()); !record.done();) {
@@ -85,6 +85,8 @@ void recover(const os::Directory& directory, LockFile& locks, const Manifest& ma
     if (!manifest.lists(file.number)) orphans.push_back(std::move(file.name));
   }
   for (const std::string& name : orphans) {
+    // An empty file may be another user's, who was killed before passing it on to us.
+    if (directory.size_of(name) == 0) continue;
     const os::File file = directory.open(name, os::Access::read);
     const std::optional<uint64_t> owner =
         codec::FileHeader::index_of(file.read(0, sizeof(codec::FileHeader)).view());
@@ -102,7 +104,7 @@ void recover(const os::Directory& directory, LockFile& locks, const Manifest& ma
                              {kind, manifest.index, entry.file}, file.path());
   }
   for (const char* name : {kOldManifestName, kNextManifestName}) {
-    if (directory.open(name, os::Access::read)) orphans.emplace_back(name);
+    if (directory.size_of(name)) orphans.emplace_back(name);
   }
   // The last writer may have died before it synced its rename; if so it left the old manifest.
   if (!orphans.empty()) directory.sync();

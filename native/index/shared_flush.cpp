@@ -45,7 +45,7 @@ void SharedFlush::await(Published state, uint64_t log) const {
 void SharedFlush::await_pending(const Manifest& manifest) const {
   const Published pending = store_.control().handed_over;
   if (pending.generation != manifest.generation || manifest.tail() == nullptr) return;
-  succeeds([&] { await(pending, manifest.tail()->file); });
+  store_.in_background([&] { await(pending, manifest.tail()->file); });
 }
 
 } // namespace rockchuck::index

@@ -12,7 +12,7 @@ namespace rockchuck::index {
 
 class SharedFlush {
 public:
-  explicit SharedFlush(const Store& store) : store_(store) {}
+  explicit SharedFlush(Store& store) : store_(store) {}
 
   // For the holder of the writer's role, once it has staged: true if it should hand over, or else
   // it calls `flush`.
@@ -26,7 +26,7 @@ public:
   void await_pending(const Manifest& manifest) const;
 
 private:
-  const Store& store_;
+  Store& store_;
   os::Clock::time_point company_until_;
 };
 

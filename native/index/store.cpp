@@ -96,6 +96,17 @@ void Store::sync_log(uint64_t number) const {
   control().synced.raise(log, written);
 }
 
+void Store::report(const Failure& failure) {
+  // Work that was cancelled, or that found another handle at work, is only put off. The writes of a
+  // handle whose index has gone say so themselves.
+  if (failure.code == Code::aborted || failure.code == Code::busy || !locks_->is_at_its_path())
+    return;
+  control().last_failure.set(failure);
+  const uint32_t bit = 1U << static_cast<uint8_t>(failure.code);
+  if ((reported_codes_.fetch_or(bit) & bit) == 0 && options_.on_failure)
+    options_.on_failure(failure);
+}
+
 bool Store::stop_writing() {
   writable_ = {};
   return !locks_->held_elsewhere(LockByte::writable);

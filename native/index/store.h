@@ -43,6 +43,15 @@ public:
   // Puts what has been written to this log on disk, if it is still the tail.
   void sync_log(uint64_t number) const;
 
+  // Runs work that has no caller to throw to. A failure is kept for `stats` and passed on to the
+  // handle's listener. Returns whether the work was done.
+  template <class Work> bool in_background(Work work) {
+    const std::optional<Failure> failure = failure_of(work);
+    if (failure) report(*failure);
+    return !failure;
+  }
+  void report(const Failure& failure);
+
   // Gives up the right to write. True if no other handle has it.
   bool stop_writing();
 
@@ -62,6 +71,8 @@ private:
   os::ByteLock writable_;
   uint64_t index_ = 0;
   live::Rules rules_{};
+
+  std::atomic<uint32_t> reported_codes_ = 0; // a bit for each
 
   std::mutex mutex_;
   std::shared_ptr<const Manifest> manifest_;

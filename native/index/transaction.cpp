@@ -1,12 +1,14 @@
 #include "index/transaction.h"
 
 #include "search/keys.h"
+#include "segment/record.h"
 #include "segment/terms.h"
 
 namespace rockchuck::index {
 namespace {
 
 using log::OpKind;
+using segment::check_name;
 using segment::kDeleted;
 
 // What a change takes in a live segment, against a byte or so in the log.
@@ -17,6 +19,12 @@ void check_labels(std::span<const std::string_view> labels) {
     if (label == kDeleted) fail(Code::misuse, "A label must not be empty.");
     check_name("The label", label);
   }
+}
+
+[[noreturn]] void fail_blind(const std::string& what) {
+  fail(Code::misuse, "This query " + what +
+                         ". A transaction's queries see the index as it was found, so put this "
+                         "call first, or go by id.");
 }
 
 } // namespace
@@ -30,7 +38,6 @@ void Transaction::begin() {
 
 uint64_t Transaction::finish() {
   if (failure_) std::rethrow_exception(failure_);
-  follows_large_ = is_large();
   if (bulk_) {
     hand_to_bulk_loader();
     ++totals_.version;
@@ -51,8 +58,9 @@ void Transaction::clear() {
   batch_ = {batch_.ops.capacity() > kKeptBytes ? Buffer() : std::move(batch_.ops)};
   notes_.clear();
   labels_.clear();
-  if (!meta_sizes_.empty()) meta_sizes_ = TextMap<size_t>();
-  if (!keys_.empty()) keys_ = TextMap<Id>();
+  record_offsets_.clear();
+  if (!meta_.empty()) meta_ = TextMap<std::string>();
+  keys_.clear();
 }
 
 segment::Catalog Transaction::catalog() const {
@@ -64,6 +72,7 @@ segment::Catalog Transaction::catalog() const {
 void Transaction::hand_to_bulk_loader() {
   if (!bulk_) bulk_.emplace(view_.store(), writer_.spare_memory(), view_.totals().next_id);
   if (!batch_.ops.empty()) bulk_->add(std::exchange(batch_, {}), [this] { return catalog(); });
+  record_offsets_.clear();
 }
 
 // From this much on, inverting beside the caller saves more than a swap of the manifest costs.
@@ -78,8 +87,8 @@ void Transaction::make_room(uint64_t weight, Doc docs) {
   // Small enough to be in the cache still when it is inverted.
   constexpr uint64_t kBulkBatchWeight = uint64_t{128} << 10;
   ++effects_;
-  const bool is_full = batch_.weight() + weight + kFraming >
-                       (bulk_ || follows_large_ ? kBulkBatchWeight : kMaxWeight);
+  const bool is_full =
+      batch_.weight() + weight + kFraming > (bulk_ ? kBulkBatchWeight : kMaxWeight);
   record_bytes_ += docs > 0 ? weight : 0;
   if (is_full || (docs > 0 && !bulk_ && is_large())) {
     hand_to_bulk_loader();
@@ -111,8 +120,8 @@ bool Transaction::is_alive(Id id) {
 }
 
 Id Transaction::id_of_key(std::string_view key) {
-  const auto own = keys_.find(key);
-  const Id id = own != keys_.end() ? own->second : search::id_of_key(view_.search(), key);
+  const Id own = keys_.id_of(key);
+  const Id id = own != 0 ? own : search::id_of_key(view_.search(), key);
   return id != 0 && is_alive(id) ? id : 0;
 }
 
@@ -121,6 +130,34 @@ std::vector<std::string> Transaction::labels_of(Id id) {
   if (const auto place = view_.segments().locate(id)) labels = view_.segments().labels_of(*place);
   labels_.apply(id, labels);
   return labels;
+}
+
+ByteReader Transaction::record_of(Id id) {
+  Buffer& room = view_.work().record;
+  if (const auto place = view_.segments().locate(id)) {
+    const segment::Segment& segment = view_.segments()[place->segment];
+    return {segment.record(place->doc, room), segment.path()};
+  }
+  const std::string& path = view_.store().path();
+  const Id first_in_batch = totals_.next_id - batch_.docs;
+  if (id < first_in_batch) {
+    // A failure of the loader's threads must fail the commit, even if the caller catches it here.
+    Bytes record;
+    attempt([&] {
+      ++effects_;
+      record = bulk_->record_of(id, room);
+    });
+    return {record, path};
+  }
+  ByteReader ops(batch_.ops.view().subspan(record_offsets_[id - first_in_batch]), path);
+  const ByteReader record(log::read_op(ops).value, path);
+  return view_.store().rules().store_text ? record
+                                          : ByteReader(segment::without_text(record, room), path);
+}
+
+const std::string* Transaction::meta(std::string_view name) const {
+  const auto own = meta_.find(name);
+  return own != meta_.end() ? &own->second : view_.catalog().meta(name);
 }
 
 Id Transaction::add(const Entry& entry, bool if_absent) {
@@ -136,13 +173,14 @@ Id Transaction::add(const Entry& entry, bool if_absent) {
   if (!scratch_.empty()) add_notes(scratch_.view());
   const uint64_t branch_weight = entry.key.size() * entry.key_parts / 2;
   make_room(record.size() + branch_weight, 1);
+  record_offsets_.push_back(static_cast<uint32_t>(batch_.ops.size()));
   log::put_op(batch_.ops, {OpKind::document, {}, record});
   batch_.extra_weight += branch_weight;
   ++batch_.docs;
   ++totals_.documents;
   const Id id = totals_.next_id++;
 
-  if (!entry.key.empty()) keys_.insert_or_assign(std::string(entry.key), id);
+  if (!entry.key.empty()) keys_.record(entry.key, id, replaced);
   if (replaced != 0) change(kDeleted, {&replaced, 1}, true);
   for (const std::string& label : inherited) change(label, {&id, 1}, true);
   if (entry.labels) {
@@ -172,7 +210,37 @@ template <class Visit> void Transaction::for_each_match(const plan::Node& plan, 
   });
 }
 
-uint64_t Transaction::remove_where(const plan::Node& plan) {
+// The plan of a query that chooses documents to change.
+const plan::Node& Transaction::bind_targets(const plan::Query& query) {
+  const plan::Node& plan =
+      view_.bind(query, {.refuses_unknown_fields = view_.totals().documents > 0,
+                         .refuses_unreadable_words = true});
+  if (keys_.is_covered_by(query, [this](Id id) { return is_alive(id); })) {
+    fail_blind("has a key range that covers a document which the transaction has added");
+  }
+  if (!keys_.has_replaced_any()) return plan;
+  view_.search().for_each_match(plan, [&](size_t segment, std::span<const Doc> docs) {
+    const codec::IdMap& ids = view_.segments()[segment].ids();
+    if (std::ranges::any_of(docs, [&](Doc doc) { return keys_.has_replaced(ids.id_of(doc)); })) {
+      fail_blind("matches a document which the transaction has replaced");
+    }
+  });
+  return plan;
+}
+
+void Transaction::set_label_in_place(std::string_view label, std::span<const Id> ids,
+                                     bool attached) {
+  change(label, ids, attached);
+  if (!ids.empty()) labels_.note_changed_in_place(label);
+}
+
+uint64_t Transaction::remove_where(const plan::Query& query) {
+  const plan::Node& plan = bind_targets(query);
+  plan::for_each_leaf(query, [&](const plan::Query& leaf, bool /*is_negated*/) {
+    if (leaf.kind == plan::Query::Kind::label && labels_.was_changed_in_place(leaf.text)) {
+      fail_blind("names the label " + quote(leaf.text) + ", which the transaction has changed");
+    }
+  });
   const uint64_t before = totals_.documents;
   Array<Id> ids;
   for_each_match(plan, [&](size_t segment, std::span<const Doc> docs) {
@@ -194,13 +262,14 @@ void Transaction::set_label(Id id, std::string_view label, bool attached) {
     const auto place = view_.segments().locate(id);
     has = place && view_.segments().current_members(place->segment, label).contains(place->doc);
   }
-  if (*has != attached) change(label, {&id, 1}, attached);
+  if (*has != attached) set_label_in_place(label, {&id, 1}, attached);
 }
 
-uint64_t Transaction::relabel(const plan::Node& plan, std::span<const std::string_view> attach,
+uint64_t Transaction::relabel(const plan::Query& query, std::span<const std::string_view> attach,
                               std::span<const std::string_view> detach) {
   check_labels(attach);
   check_labels(detach);
+  const plan::Node& plan = bind_targets(query);
   std::map<std::string_view, bool> wanted;
   for (const std::string_view label : attach) wanted.emplace(label, true);
   for (const std::string_view label : detach) wanted.emplace(label, false);
@@ -220,29 +289,32 @@ uint64_t Transaction::relabel(const plan::Node& plan, std::span<const std::strin
         ids.push_back(id);
         changed[i] = 1;
       }
-      change(label, ids.view(), attached);
+      set_label_in_place(label, ids.view(), attached);
     }
     count += static_cast<uint64_t>(std::ranges::count(changed, 1));
   });
   return count;
 }
 
+void Transaction::define_keywords(std::span<const std::string> names) {
+  scratch_.clear();
+  for (const std::string_view name : missing_keywords(view_.catalog(), names)) {
+    segment::put_field_note(scratch_, name, segment::FieldKind::keyword);
+  }
+  add_notes(scratch_.view());
+}
+
 void Transaction::set_meta(std::string_view name, std::string_view text) {
   check_name("The meta name", name);
-  const auto own = meta_sizes_.find(name);
-  const std::string* committed = view_.catalog().meta(name);
-  size_t bytes = meta_bytes_ + text.size();
-  if (own != meta_sizes_.end()) {
-    bytes -= own->second;
-  } else {
-    bytes = committed != nullptr ? bytes - committed->size() : bytes + name.size();
-  }
+  const std::string* before = meta(name);
+  const size_t bytes =
+      text.size() + (before != nullptr ? meta_bytes_ - before->size() : meta_bytes_ + name.size());
   if (bytes > limits::kMetaBytes) fail_limit("All meta text together", limits::kMetaBytes, "bytes");
   scratch_.clear();
   log::put_op(scratch_, {OpKind::meta, name, bytes_of(text)});
   add_notes(scratch_.view());
   meta_bytes_ = bytes;
-  meta_sizes_.insert_or_assign(std::string(name), text.size());
+  meta_.insert_or_assign(std::string(name), text);
 }
 
 } // namespace rockchuck::index

@@ -1,10 +1,12 @@
 // Gathers writes into one commit. It resolves keys and queries into ids, and leaves out whatever
 // would change nothing. It is used within a Writer::Session, and reused from commit to commit.
 //
-// A write that is refused leaves no trace.
+// A write that is refused leaves no trace. Lookups by id, key and name see the writes so far;
+// queries see the index as the transaction found it.
 #pragma once
 
 #include "index/bulk_loader.h"
+#include "index/pending_keys.h"
 #include "index/pending_labels.h"
 #include "index/record_encoder.h"
 #include "index/writer.h"
@@ -39,17 +41,27 @@ public:
 
   Id add(const Entry& entry, bool if_absent);
   bool remove(Id id);
-  uint64_t remove_where(const plan::Node& plan);
+  uint64_t remove_where(const plan::Query& query);
   void set_label(Id id, std::string_view label, bool attached);
   // Returns how many documents changed. A label on both sides is attached.
-  uint64_t relabel(const plan::Node& plan, std::span<const std::string_view> attach,
+  uint64_t relabel(const plan::Query& query, std::span<const std::string_view> attach,
                    std::span<const std::string_view> detach);
+  // Only as the transaction's first write.
+  void define_keywords(std::span<const std::string> names);
   void set_meta(std::string_view name, std::string_view text);
 
-private:
   bool is_alive(Id id);
+  // 0 if no document has it.
   Id id_of_key(std::string_view key);
+  // These two are for a document that is alive. The record is valid until the next call.
   std::vector<std::string> labels_of(Id id);
+  ByteReader record_of(Id id);
+  const std::string* meta(std::string_view name) const;
+  const RecordEncoder& fields() const { return encoder_; }
+
+private:
+  const plan::Node& bind_targets(const plan::Query& query);
+  void set_label_in_place(std::string_view label, std::span<const Id> ids, bool attached);
   // Calls visit(segment, docs) with the matches that this transaction has not deleted.
   template <class Visit> void for_each_match(const plan::Node& plan, Visit visit);
 
@@ -65,18 +77,17 @@ private:
   View& view_;
   Totals totals_;
   Batch batch_;
+  Array<uint32_t> record_offsets_; // of the batch's documents, among its operations
   std::optional<BulkLoader> bulk_;
   uint64_t record_bytes_ = 0;
-  // Large commits come in runs, so the one after goes to the bulk loader at its first full batch.
-  bool follows_large_ = false;
   uint64_t effects_ = 0;
   std::exception_ptr failure_;
 
   RecordEncoder encoder_;
   Buffer notes_;
-  TextMap<size_t> meta_sizes_;
+  TextMap<std::string> meta_;
   size_t meta_bytes_ = 0;
-  TextMap<Id> keys_;
+  PendingKeys keys_;
   PendingLabels labels_;
   Buffer scratch_;
 };

@@ -2,6 +2,12 @@
 
 namespace rockchuck::index {
 
+View::View(Store& store) : store_(store), work_(store.rules().fold_accents) {
+  if (const auto& names = store.options().default_fields) {
+    default_fields_.emplace(names->begin(), names->end());
+  }
+}
+
 void View::catch_up(Published least) {
   for (;;) {
     const Published wanted = newest(least);
@@ -41,7 +47,6 @@ void View::load(std::shared_ptr<const Manifest> manifest) {
   if (tail == nullptr || tail != tail_) {
     catalog_ = manifest->catalog(store_.directory().path_of(kManifestName));
     notes_applied_ = 0;
-    choose_default_fields();
   }
   tail_ = tail;
   live_ = std::move(live);
@@ -61,21 +66,14 @@ void View::show_commits(uint32_t commits) {
     if (extent.note_bytes > notes_applied_) {
       catalog_.apply_notes({tail_->notes().subspan(notes_applied_), tail_->path()});
       notes_applied_ = extent.note_bytes;
-      choose_default_fields();
     }
   }
   state_.commits = commits;
 }
 
-void View::choose_default_fields() {
-  const auto& names = store_.options().default_fields;
-  if (!names) return;
-  default_fields_.clear();
-  for (const FieldId field : catalog_.text_fields()) {
-    if (std::ranges::count(*names, catalog_.fields()[field].name) > 0) {
-      default_fields_.push_back(field);
-    }
-  }
+const plan::Node& View::bind(const plan::Query& query, plan::Binder::Rules rules) {
+  if (default_fields_) rules.default_fields = *default_fields_;
+  return plan::Binder(catalog_, work_, rules).bind(query);
 }
 
 void View::reset() {

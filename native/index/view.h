@@ -3,13 +3,14 @@
 
 #include "index/store.h"
 #include "live/live_segment.h"
+#include "plan/binder.h"
 #include "search/search.h"
 
 namespace rockchuck::index {
 
 class View {
 public:
-  explicit View(Store& store) : store_(store), work_(store.rules().fold_accents) {}
+  explicit View(Store& store);
 
   // Moves to the published state. The caller holds a read slot, or is the writer, which may ask for
   // a later one.
@@ -31,11 +32,8 @@ public:
   labels::SegmentList& segments() { return segments_; }
   plan::Workspace& work() { return work_; }
   search::State search() { return {segments_, work_}; }
-  // Where a bare word is looked for.
-  segment::Fields default_fields() const {
-    return store_.options().default_fields ? segment::Fields(default_fields_)
-                                           : catalog_.text_fields();
-  }
+  // Plans a query in the workspace's `nodes`, with the handle's default fields.
+  const plan::Node& bind(const plan::Query& query, plan::Binder::Rules rules = {});
   const Store& store() const { return store_; }
 
 private:
@@ -44,7 +42,6 @@ private:
   }
   void catch_up(Published least);
   void load(std::shared_ptr<const Manifest> manifest);
-  void choose_default_fields();
 
   Store& store_;
   Published state_{};
@@ -55,7 +52,7 @@ private:
   Totals totals_;
   segment::Catalog catalog_;
   size_t notes_applied_ = 0;
-  std::vector<FieldId> default_fields_;
+  std::optional<std::vector<std::string_view>> default_fields_;
   plan::Workspace work_;
 };
 

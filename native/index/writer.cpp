@@ -28,7 +28,7 @@ Writer::Session::~Session() {
     writer_.view_.reset();
   } else if (shares_flush_) {
     // What an aborted transaction has read, the next read must find too.
-    succeeds([&] { writer_.publish(); });
+    writer_.store_.in_background([&] { writer_.publish(); });
   }
   end();
 }
@@ -51,25 +51,30 @@ void Writer::Session::publish() {
     writer_.shared_flush_.await(state, log);
   } catch (const Error&) {
     // These commits cannot be dropped, and a session begins by sealing them.
-    succeeds([&] { const Session sealing(writer_); });
+    writer_.store_.in_background([&] { const Session sealing(writer_); });
     if (!writer_.store_.control().is_published(state)) throw;
   }
 }
 
-// The look costs a fifth of a relaxed commit, so those take it once a millisecond.
-bool Writer::index_was_removed() {
+// Checking the path takes a stat, a third of a relaxed commit. So commits that follow each other
+// too closely for their thread to have moved the directory in between share one check a
+// millisecond.
+void Writer::check_path() {
+  using namespace std::chrono_literals;
   const os::Clock::time_point now = os::Clock::now();
-  if (store_.options().relaxed && now < present_until_) return false;
-  if (store_.locks().is_removed()) return true;
-  present_until_ = now + std::chrono::milliseconds(1);
-  return false;
+  const bool follows_closely = now < std::exchange(last_asked_, now) + 10us;
+  if (follows_closely && now < last_checked_ + 1ms) return;
+  if (!store_.locks().is_at_its_path()) {
+    last_checked_ = {};
+    fail(Code::io, "The index in " + store_.path() +
+                       " was removed, moved or replaced while it was open (ENOENT). Close it and "
+                       "open it again.");
+  }
+  last_checked_ = now;
 }
 
 void Writer::begin(bool shares_flush) {
-  if (index_was_removed()) {
-    fail(Code::io, "The index in " + store_.path() +
-                       " was removed while it was open (ENOENT). Close it and open it again.");
-  }
+  check_path();
   Control& control = store_.control();
   if (control.swapping) finish_interrupted_swap();
 
@@ -78,7 +83,7 @@ void Writer::begin(bool shares_flush) {
   const uint64_t unflushed = view_.state().commits - control.published.load().commits;
   published_version_ = view_.totals().version - unflushed;
   if (unflushed == 0 || (shares_flush && tail_is_sound())) return;
-  if (!succeeds([&] { publish(); })) seal_tail();
+  if (!store_.in_background([&] { publish(); })) seal_tail();
 }
 
 void Writer::finish_interrupted_swap() {
@@ -148,7 +153,7 @@ Manifest Writer::without_tail(Closing closing, std::vector<NewFile>& files) {
     next.segments.pop_back();
   } else if (closing == Closing::freeze_if_able && tail_is_sound() &&
              std::ranges::count(next.segments, State::frozen, &SegmentEntry::state) < kMostFrozen &&
-             succeeds([&] { tail().sync(); }) && tail_is_sound()) {
+             store_.in_background([&] { tail().sync(); }) && tail_is_sound()) {
     next.segments[position] = {State::frozen, tail().number(),
                                view_.segments()[position].placement(), tail().end(),
                                tail().commits()};
@@ -228,8 +233,8 @@ void Writer::install(Manifest next, std::span<NewFile> files) {
   }
   // It has happened, so nothing may fail it now. Whoever goes on writing refreshes the view again.
   published_version_ = std::max(published_version_, manifest->totals.version);
-  succeeds([&] { directory.remove(kOldManifestName); });
-  succeeds([&] { view_.refresh(); });
+  store_.in_background([&] { directory.remove(kOldManifestName); });
+  store_.in_background([&] { view_.refresh(); });
 }
 
 void Writer::announce(const Manifest& manifest) {

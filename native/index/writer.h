@@ -59,6 +59,8 @@ public:
   // Includes what is staged, and what was handed over.
   View& view() { return view_; }
 
+  // IO if the index is no longer at its path.
+  void check_path();
   // One commit. It may publish earlier ones to make room.
   void stage(const Batch& batch);
 
@@ -72,7 +74,6 @@ public:
 private:
   enum class Closing : uint8_t { freeze_if_able, seal };
 
-  bool index_was_removed();
   void begin(bool shares_flush);
   void finish_interrupted_swap();
   Tail& tail();
@@ -94,7 +95,8 @@ private:
   SpareMemory spare_memory_;
   std::optional<Tail> tail_;
   bool staged_ = false;
-  os::Clock::time_point present_until_;
+  os::Clock::time_point last_asked_;
+  os::Clock::time_point last_checked_;
 
   uint64_t published_version_ = 0;
 };

@@ -36,7 +36,7 @@ void Builder::apply_part(ByteReader ops) {
     if (op.kind == log::OpKind::document) {
       add_document({op.value, ops.file()});
     } else if (op.is_note()) {
-      heap_.append(head.notes, before.first(before.size() - ops.rest().size()));
+      heap_.append(head.notes, ops.taken_since(before));
       head.extent.note_bytes = head.notes.size;
     } else {
       add_changes(op, ops.file());
@@ -52,10 +52,8 @@ void Builder::end_commit() {
 void Builder::add_document(ByteReader record) {
   const Doc doc = header().extent.docs++;
   if (doc >= kMaxDocs) fail_corrupt(record.file(), "it holds too many documents");
-  const Bytes whole = record.rest();
-  kept_.clear();
+  keep_record(store_text_ ? record.rest() : segment::without_text(record, kept_));
   while (!record.done()) {
-    const Bytes before = record.rest();
     const Item item = segment::read_item(record);
     if (item.is_text()) {
       add_text(item, doc);
@@ -69,11 +67,7 @@ void Builder::add_document(ByteReader record) {
     if (item.tag != segment::Tag::key && !(item.is_list() && item.payload.empty())) {
       add_doc(presence_of(item.field), doc);
     }
-    if (!store_text_ && !item.is_text()) {
-      kept_.append(before.first(before.size() - record.rest().size()));
-    }
   }
-  keep_record(store_text_ ? whole : kept_.view());
 }
 
 Term& Builder::presence_of(FieldId field) {

@@ -168,6 +168,11 @@ public:
     return {&at<T>(acquire(run.offset)), size / sizeof(T)};
   }
 
+  Bytes record(Doc doc) const {
+    const RecordPlace place = items<RecordPlace>(header().records)[doc];
+    return {&at<uint8_t>(place.offset), place.size};
+  }
+
   // The slot that holds the term, or the empty one at which the search ended.
   uint64_t& slot_of(const Probe& probe, Offset& term) const {
     const uint64_t table = acquire(header().table);

@@ -187,8 +187,7 @@ codec::Column LiveSegment::column(FieldId field) const {
 }
 
 Bytes LiveSegment::record(Doc doc, Buffer& /*room*/) const {
-  const RecordPlace place = memory_.items<RecordPlace>(header().records)[doc];
-  return source_.slice(place.offset, place.size);
+  return memory_.record(doc);
 }
 
 void LiveSegment::changes_to(std::string_view label, Id begin, Id end, uint32_t since,

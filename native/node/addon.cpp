@@ -41,6 +41,8 @@ public:
     mailbox_.expect(info.Env());
   }
 
+  void deliver_warnings(const Napi::CallbackInfo& /*info*/) { mailbox_.deliver_warnings(); }
+
   // A plain callback: a CallbackInfo costs as much as a tenth of a query.
   static napi_value call(napi_env env, napi_callback_info info) {
     void* self = nullptr;
@@ -48,7 +50,7 @@ public:
     try {
       return static_cast<Bridge*>(self)->answer(env);
     } catch (...) {
-      static_cast<Bridge*>(self)->throw_into(env, wire::Failure::current());
+      static_cast<Bridge*>(self)->throw_into(env, Failure::current());
       return nullptr;
     }
   }
@@ -70,12 +72,13 @@ private:
     return both;
   }
 
-  // This fails only when the thread is being terminated.
-  void throw_into(Napi::Env env, const wire::Failure& failure) {
-    succeeds([&] {
+  void throw_into(Napi::Env env, const Failure& failure) {
+    try {
       napi_throw(env, make_error_.Call({Napi::String::New(env, std::string(name_of(failure.code))),
                                         Napi::String::New(env, failure.message)}));
-    });
+    } catch (const Napi::Error&) {
+      return; // The thread is being terminated, and nobody can be told.
+    }
   }
 
   Napi::FunctionReference make_error_;
@@ -116,6 +119,7 @@ Napi::Value connect(const Napi::CallbackInfo& arguments) {
 
   bind("attach", &Bridge::attach);
   bind("submit", &Bridge::submit);
+  bind("deliverWarnings", &Bridge::deliver_warnings);
   napi_value call = nullptr;
   napi_create_function(env, "call", NAPI_AUTO_LENGTH, Bridge::call, bridge, &call);
   connection["call"] = call;

@@ -1,6 +1,17 @@
 #include "node/event_loop_mailbox.h"
 
 namespace rockchuck::node {
+namespace {
+
+void tell(const Napi::Function& listener, const wire::Notice& notice) {
+  const Napi::Env env = listener.Env();
+  const Napi::HandleScope scope(env);
+  listener.Call({Napi::Number::New(env, static_cast<double>(notice.ticket)),
+                 Napi::Number::New(env, static_cast<uint8_t>(notice.event)),
+                 numbers_of(env, notice.reply), text_of(env, notice.reply)});
+}
+
+} // namespace
 
 Napi::Float64Array numbers_of(Napi::Env env, const wire::Reply& reply) {
   Napi::Float64Array numbers = Napi::Float64Array::New(env, reply.numbers.size());
@@ -16,7 +27,8 @@ Napi::String text_of(Napi::Env env, const wire::Reply& reply) {
 }
 
 EventLoopMailbox::EventLoopMailbox(Napi::Env env, const Napi::Function& listener)
-    : wake_(decltype(wake_)::New(env, listener, "rockchuck", 0, 1, this)) {
+    : wake_(decltype(wake_)::New(env, listener, "rockchuck", 0, 1, this)),
+      listener_(Napi::Persistent(listener)) {
   wake_.Unref(env);
 }
 
@@ -32,6 +44,18 @@ void EventLoopMailbox::post(std::vector<wire::Notice> notices) {
   if (!is_awake) wake_.NonBlockingCall();
 }
 
+void EventLoopMailbox::deliver_warnings() {
+  std::vector<wire::Notice> warnings;
+  {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::ranges::stable_partition(
+        posted_, [](const wire::Notice& notice) { return notice.event != wire::Event::warning; });
+    std::ranges::move(found, std::back_inserter(warnings));
+    posted_.erase(found.begin(), found.end());
+  }
+  for (const wire::Notice& warning : warnings) tell(listener_.Value(), warning);
+}
+
 void EventLoopMailbox::deliver(Napi::Env env, Napi::Function listener, EventLoopMailbox* self,
                                void* /*data*/) {
   if (env == nullptr) return; // it has ended, and `self` with it
@@ -40,23 +64,20 @@ void EventLoopMailbox::deliver(Napi::Env env, Napi::Function listener, EventLoop
     const std::lock_guard lock(self->mutex_);
     notices.swap(self->posted_);
   }
-  const auto tell = [&](const wire::Notice& notice) {
-    const Napi::HandleScope scope(env);
-    listener.Call({Napi::Number::New(env, static_cast<double>(notice.ticket)),
-                   Napi::Number::New(env, static_cast<uint8_t>(notice.event)),
-                   numbers_of(env, notice.reply), text_of(env, notice.reply)});
-  };
   for (const wire::Notice& notice : notices) {
-    // A call fails only when the thread is being terminated, for the listener never throws.
-    succeeds([&] {
-      if (notice.event != wire::Event::progress && --self->open_tickets_ == 0)
-        self->wake_.Unref(env);
+    const bool ends_ticket =
+        notice.event == wire::Event::done || notice.event == wire::Event::failed;
+    try {
+      if (ends_ticket && --self->open_tickets_ == 0) self->wake_.Unref(env);
       try {
-        tell(notice);
+        tell(listener, notice);
       } catch (const Error&) {
-        tell(wire::Notice::of(notice.ticket, wire::Failure::current()));
+        tell(listener, wire::Notice::of(notice.ticket, Failure::current()));
       }
-    });
+    } catch (const Napi::Error&) {
+      return; // The listener never throws, so the thread is being terminated and nobody can be
+              // told.
+    }
   }
 }
 

@@ -15,12 +15,16 @@ public:
 
   // On the JavaScript thread, for each ticket.
   void expect(Napi::Env env);
+  // On the JavaScript thread. No ticket keeps the event loop alive for a warning, so a process that
+  // is about to end must ask for them.
+  void deliver_warnings();
   void post(std::vector<wire::Notice> notices) override;
 
 private:
   static void deliver(Napi::Env env, Napi::Function listener, EventLoopMailbox* self, void* data);
 
   Napi::TypedThreadSafeFunction<EventLoopMailbox, void, deliver> wake_;
+  Napi::FunctionReference listener_;
   size_t open_tickets_ = 0;
   std::mutex mutex_;
   std::vector<wire::Notice> posted_;

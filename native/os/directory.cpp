@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <sys/mount.h>
@@ -27,6 +28,24 @@ File open_at(int directory, const std::string& name, std::string path, int flags
   return {};
 }
 
+constexpr mode_t kOwnerOnly = S_IRUSR | S_IWUSR;
+
+// Gives a new file its directory's owner, group and permissions, so that it serves whoever the
+// directory does, whichever user made it. Only root may give a file away, only a member may choose
+// its group, and some file systems have neither; what is refused leaves the file more private.
+void inherit_access(const File& directory, const File& file) {
+  struct stat wanted{};
+  if (fstat(directory.descriptor(), &wanted) != 0) fail_io("examine", directory.path(), errno);
+  const bool has_group = fchown(file.descriptor(), wanted.st_uid, wanted.st_gid) == 0 ||
+                         fchown(file.descriptor(), static_cast<uid_t>(-1), wanted.st_gid) == 0;
+  const mode_t others = wanted.st_mode & (S_IROTH | S_IWOTH);
+  const mode_t group = has_group ? wanted.st_mode & (S_IRGRP | S_IWGRP) : others << 3;
+  mode_t mode = kOwnerOnly | group | others;
+  // In a sticky directory such as /tmp, users may write only to their own files.
+  if ((wanted.st_mode & S_ISVTX) != 0) mode &= ~(S_IWGRP | S_IWOTH);
+  fchmod(file.descriptor(), mode);
+}
+
 } // namespace
 
 std::optional<Directory> Directory::open(const std::string& path, Lifetime lifetime) {
@@ -36,13 +55,18 @@ std::optional<Directory> Directory::open(const std::string& path, Lifetime lifet
 }
 
 Directory Directory::make(const std::string& path, Lifetime lifetime) {
+  return make_with_mode(path, S_IRWXU, lifetime);
+}
+
+Directory Directory::make_with_mode(const std::string& path, unsigned mode, Lifetime lifetime) {
   if (auto existing = open(path, lifetime)) return std::move(*existing);
   const size_t slash = path.rfind('/');
   const std::string above =
       slash == std::string::npos ? "." : path.substr(0, std::max<size_t>(slash, 1));
   if (above == path) fail_io("create", path, ENOENT);
-  const Directory parent = make(above, lifetime);
-  if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) fail_io("create", path, errno);
+  const Directory parent = make_with_mode(above, 0777, lifetime);
+  if (mkdir(path.c_str(), static_cast<mode_t>(mode)) != 0 && errno != EEXIST)
+    fail_io("create", path, errno);
   parent.sync();
   auto made = open(path, lifetime);
   if (!made) fail_io("open", path, ENOENT);
@@ -101,13 +125,28 @@ File Directory::open(const std::string& name, Access access) const {
                  access == Access::read ? O_RDONLY : O_RDWR, self_.lifetime());
 }
 
+// Whoever loses the race to create the file must try again: on macOS, O_CREAT alone then fails with
+// ENOENT, and another user's new file gives EACCES until it has inherited its permissions.
 File Directory::open_or_create(const std::string& name) const {
-  // O_CREAT alone fails with ENOENT on macOS for whoever loses a race to create the file.
-  for (int tries = 0; tries < 100; ++tries) {
-    if (File existing = open(name, Access::write)) return existing;
-    if (File made = try_create(name)) return made;
+  constexpr int kTries = 100;
+  for (int tries = 1; tries < kTries; ++tries) {
+    if (size_of(name) == 0 && faccessat(self_.descriptor(), name.c_str(), W_OK, AT_EACCESS) != 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    } else if (File existing = open(name, Access::write)) {
+      return existing;
+    } else if (File made = try_create(name)) {
+      return made;
+    }
   }
-  fail_io("create", path_of(name), EEXIST);
+  File existing = open(name, Access::write);
+  return existing ? std::move(existing) : create(name);
+}
+
+std::optional<uint64_t> Directory::size_of(const std::string& name) const {
+  struct stat status{};
+  if (fstatat(self_.descriptor(), name.c_str(), &status, 0) == 0) return status.st_size;
+  if (errno != ENOENT) fail_io("examine", path_of(name), errno);
+  return std::nullopt;
 }
 
 File Directory::create(const std::string& name) const {
@@ -119,10 +158,13 @@ File Directory::create(const std::string& name) const {
 File Directory::try_create(const std::string& name) const {
   std::string path = path_of(name);
   const int descriptor = try_call({Call::create, path}, [&] {
-    return openat(self_.descriptor(), name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return openat(self_.descriptor(), name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+                  kOwnerOnly);
   });
   if (descriptor < 0 && errno != EEXIST) fail_io("create", path, errno);
-  return {descriptor, std::move(path), self_.lifetime()};
+  File made(descriptor, std::move(path), self_.lifetime());
+  if (made) inherit_access(self_, made);
+  return made;
 }
 
 void Directory::rename(const std::string& from, const std::string& to) const {

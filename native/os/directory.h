@@ -16,7 +16,7 @@ public:
   // Empty if there is no such directory.
   static std::optional<Directory> open(const std::string& path,
                                        Lifetime lifetime = Lifetime::durable);
-  // Makes it and its parents, durably, where they are missing.
+  // Makes it and its parents, durably, where they are missing. It is made for its owner alone.
   static Directory make(const std::string& path, Lifetime lifetime = Lifetime::durable);
 
   const std::string& path() const { return self_.path(); }
@@ -30,6 +30,9 @@ public:
   std::vector<std::string> list() const;
   // False if there is no such file.
   File open(const std::string& name, Access access) const;
+  // Empty if there is no such file.
+  std::optional<uint64_t> size_of(const std::string& name) const;
+  // A file that these two make takes its owner, group and permissions from the directory.
   File open_or_create(const std::string& name) const;
   // Fails if the name is taken.
   File create(const std::string& name) const;
@@ -43,6 +46,7 @@ public:
 
 private:
   explicit Directory(File self) : self_(std::move(self)) {}
+  static Directory make_with_mode(const std::string& path, unsigned mode, Lifetime lifetime);
   File try_create(const std::string& name) const;
 
   File self_;

@@ -23,6 +23,7 @@ File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
   std::swap(lifetime_, other.lifetime_);
   std::swap(path_, other.path_);
+  inode_ = other.inode_ = 0;
   return *this;
 }
 
@@ -36,6 +37,17 @@ uint64_t File::size() const {
 
 uint64_t File::links() const {
   return status_of(*this).st_nlink;
+}
+
+bool File::is_at_its_path() const {
+  if (inode_ == 0) {
+    const struct stat own = status_of(*this);
+    device_ = own.st_dev;
+    inode_ = own.st_ino;
+  }
+  struct stat found{};
+  if (stat(path_.c_str(), &found) != 0) return errno == EACCES && links() > 0;
+  return found.st_ino == inode_ && static_cast<uint64_t>(found.st_dev) == device_;
 }
 
 Buffer File::read(uint64_t offset, size_t size) const {

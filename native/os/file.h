@@ -1,6 +1,8 @@
 // An open file. Failures are IO errors that name it. Calls may come from several threads.
 #pragma once
 
+#include <atomic>
+
 #include "base/buffer.h"
 
 namespace rockchuck::os {
@@ -26,6 +28,10 @@ public:
   // How many names it has: none once it is removed.
   uint64_t links() const;
 
+  // Whether its path still leads to it. A path that may no longer be searched, as after a process
+  // gives up its privileges, is trusted for as long as the file has a name.
+  bool is_at_its_path() const;
+
   // Fewer bytes if the file ends first.
   Buffer read(uint64_t offset, size_t size) const;
   Buffer read_all() const { return read(0, size()); }
@@ -45,6 +51,8 @@ private:
   int descriptor_ = -1;
   Lifetime lifetime_ = Lifetime::durable;
   std::string path_;
+  mutable std::atomic<uint64_t> device_ = 0; // both are found at first need
+  mutable std::atomic<uint64_t> inode_ = 0;
 };
 
 } // namespace rockchuck::os

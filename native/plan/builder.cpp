@@ -2,25 +2,22 @@
 
 #include <unordered_map>
 
-#include "segment/key.h"
 #include "segment/terms.h"
 
 namespace rockchuck::plan {
 
 using Kind = Node::Kind;
+using Target = Node::Target;
 using segment::Fields;
 using segment::kNoField;
 using segment::make_term;
 using segment::Space;
 
-std::pair<std::string_view, std::string_view> KeyRange::terms(Workspace& work) const {
-  const auto bound = [&](std::string_view rest) {
-    make_term(work.term, Space::key, prefix);
-    work.term.append(bytes_of(rest));
-    return work.nodes.copy(text_of(work.term.view()));
+std::pair<std::string_view, std::string_view> terms_of(const KeyRange& range, Workspace& work) {
+  const auto term_of = [&](std::string_view key) {
+    return work.nodes.copy(make_term(work.term, Space::key, key));
   };
-  return {bound(from.value_or("")),
-          bound(to.value_or(std::string_view(&segment::kAfterKeyParts, 1)))};
+  return {term_of(range.begin()), term_of(range.end())};
 }
 
 const Node* Builder::combine(Kind kind, std::span<const Node*> children) {
@@ -44,11 +41,12 @@ const Node* Builder::label(std::string_view name) {
   return name == segment::kDeleted ? &kNone : make({.kind = Kind::label, .text = name});
 }
 
-const Node* Builder::term(std::string_view text, Fields fields) {
-  return make({.kind = Kind::term, .fields = fields, .text = work_.nodes.copy(text)});
+const Node* Builder::term(Target target, std::string_view text, Fields fields) {
+  return make(
+      {.kind = Kind::term, .target = target, .fields = fields, .text = work_.nodes.copy(text)});
 }
 
-const Node* Builder::prefix(std::string_view text, Fields fields) {
+const Node* Builder::prefix(Target target, std::string_view text, Fields fields) {
   const auto reuse = [&](Node* node) {
     const bool same =
         node != nullptr && node->text == text && std::ranges::equal(node->fields, fields);
@@ -62,8 +60,11 @@ const Node* Builder::prefix(std::string_view text, Fields fields) {
   const std::span<char> end = work_.nodes.array<char>(text.size() + 1);
   *std::ranges::copy(text, end.begin()).out = segment::kAfterText;
   const std::string_view to(end.data(), end.size());
-  Node* node = make(
-      {.kind = Kind::term_range, .fields = fields, .text = to.substr(0, text.size()), .to = to});
+  Node* node = make({.kind = Kind::term_range,
+                     .target = target,
+                     .fields = fields,
+                     .text = to.substr(0, text.size()),
+                     .to = to});
   if (first_prefix_ == nullptr) return first_prefix_ = node;
   return later_prefixes_.emplace(node->text, node)->second;
 }
@@ -84,45 +85,48 @@ const Node* Builder::phrase(const text::Tokens& tokens, Fields fields, bool is_p
     if (sequence[i] == count) distinct[count++] = work_.nodes.copy(tokens[i]);
   }
   Node* node = make({.kind = Kind::phrase,
+                     .target = Target::token,
                      .fields = fields,
                      .tokens = distinct.first(count),
                      .sequence = sequence});
-  if (is_prefix) node->ending = prefix(tokens[size], fields);
+  if (is_prefix) node->ending = prefix(Target::token, tokens[size], fields);
   return node;
 }
 
-const Node* Builder::word(const Scope& scope, std::string_view text, bool is_prefix) {
-  if (scope.kind == segment::FieldKind::keyword) {
-    const std::string_view whole = make_term(work_.term, Space::keyword, scope.fields[0], text);
-    return is_prefix ? prefix(whole, kNoField) : term(whole, kNoField);
-  }
-  const text::Tokens tokens = work_.analyzer.analyze(text);
-  if (tokens.size() == 0) return nullptr;
-  if (tokens.size() > 1) return phrase(tokens, scope.fields, is_prefix);
-  return is_prefix ? prefix(tokens[0], scope.fields) : term(tokens[0], scope.fields);
+const Node* Builder::tokens(Fields fields, std::string_view text, bool is_prefix) {
+  const text::Tokens found = work_.analyzer.analyze(text);
+  if (found.size() == 0) return nullptr;
+  if (found.size() > 1) return phrase(found, fields, is_prefix);
+  return is_prefix ? prefix(Target::token, found[0], fields)
+                   : term(Target::token, found[0], fields);
 }
 
-const Node* Builder::present(const Scope& scope) {
-  if (!scope.is_named) return &kAll;
-  return term(make_term(work_.term, Space::present, scope.fields[0]), kNoField);
+const Node* Builder::keyword(FieldId field, std::string_view value, bool is_prefix) {
+  const std::string_view text = make_term(work_.term, Space::keyword, field, value);
+  return is_prefix ? prefix(Target::keyword, text, kNoField)
+                   : term(Target::keyword, text, kNoField);
 }
 
-const Node* Builder::range(const Scope& scope, Bounds bounds) {
+const Node* Builder::present(FieldId field) {
+  return term(Target::other, make_term(work_.term, Space::present, field), kNoField);
+}
+
+const Node* Builder::range(FieldId field, Bounds bounds) {
   if (!(bounds.from < bounds.to)) return &kNone;
   return make({.kind = Kind::range,
-               .fields = scope.fields,
+               .fields = work_.nodes.copy<FieldId>({&field, 1}),
                .least = codec::ordered_bits(bounds.from),
                .greatest = codec::ordered_bits(bounds.to) - 1});
 }
 
 const Node* Builder::keys(const KeyRange& range) {
   if (range.from || range.to) {
-    const auto [from, to] = range.terms(work_);
+    const auto [from, to] = terms_of(range, work_);
     return make({.kind = Kind::term_range, .fields = kNoField, .text = from, .to = to});
   }
   const std::span<const Node*> either = work_.nodes.array<const Node*>(2);
-  either[0] = term(make_term(work_.term, Space::branch, range.prefix), kNoField);
-  either[1] = term(make_term(work_.term, Space::key, range.prefix), kNoField);
+  either[0] = term(Target::other, make_term(work_.term, Space::branch, range.prefix), kNoField);
+  either[1] = term(Target::other, make_term(work_.term, Space::key, range.prefix), kNoField);
   return combine(Kind::disjunction, either);
 }
 

@@ -20,7 +20,11 @@ struct Node {
     range       // of the column of `fields[0]`
   };
 
+  // What the terms of a term, a term range or a phrase stand for.
+  enum class Target : uint8_t { other, token, keyword };
+
   Kind kind;
+  Target target = Target::other;
   // Stands in several places, so that it is worth compiling once.
   bool is_shared = false;
   std::span<const Node* const> children{};
@@ -33,5 +37,14 @@ struct Node {
   uint64_t least = 0;
   uint64_t greatest = 0;
 };
+
+// Visits the words, phrases and keywords that a match is made of: those that are not negated.
+template <class Visit>
+void for_each_wanted(const Node& node, Visit visit, bool is_negated = false) {
+  for (const Node* child : node.children) {
+    for_each_wanted(*child, visit, is_negated != (node.kind == Node::Kind::negation));
+  }
+  if (!is_negated && node.target != Node::Target::other) visit(node);
+}
 
 } // namespace rockchuck::plan

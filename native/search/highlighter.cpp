@@ -14,19 +14,12 @@ constexpr size_t kFewWords = 8;
 
 Highlighter::Highlighter(const plan::Node& plan, FieldId field, plan::Workspace& work)
     : work_(work), field_(field) {
-  add(plan, false);
+  plan::for_each_wanted(plan, [this](const plan::Node& node) { add(node); });
 }
 
-void Highlighter::add(const plan::Node& node, bool negated) {
-  for (const plan::Node* child : node.children)
-    add(*child, negated != (node.kind == Kind::negation));
-  const bool is_term = node.kind == Kind::term || node.kind == Kind::term_range;
-  if (negated || !(is_term || node.kind == Kind::phrase)) return;
-  if (is_term && static_cast<uint8_t>(node.text[0]) < ' ') {
-    if (segment::is_in(segment::Space::keyword, node.text) &&
-        segment::field_of_keyword(node.text) == field_) {
-      keywords_.push_back(&node);
-    }
+void Highlighter::add(const plan::Node& node) {
+  if (node.target == plan::Node::Target::keyword) {
+    if (segment::field_of_keyword(node.text) == field_) keywords_.push_back(&node);
   } else if (!segment::has_field(node.fields, field_)) {
     return;
   } else if (node.kind == Kind::term) {

@@ -39,7 +39,7 @@ private:
   };
   static constexpr uint32_t kNoClause = UINT32_MAX;
 
-  void add(const plan::Node& node, bool negated);
+  void add(const plan::Node& node);
   uint32_t number_of(std::string_view token);
   uint32_t find(std::string_view token) const;
   void mark_phrase(const Phrase& phrase);

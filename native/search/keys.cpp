@@ -145,7 +145,7 @@ Id id_of_key(const State& state, std::string_view key) {
 
 void scan_keys(const State& state, const Scan& scan,
                Callback<void(std::string_view key, Id id)> visit) {
-  auto [from, to] = scan.range.terms(state.work);
+  auto [from, to] = plan::terms_of(scan.range, state.work);
   if (scan.resume_after) {
     Buffer& term = state.work.term;
     make_term(term, Space::key, *scan.resume_after);

@@ -21,6 +21,8 @@ FieldId Catalog::define(std::string_view name, FieldKind kind) {
   fields_.push_back({std::string(name), kind});
   ids_.emplace(name, id);
   if (kind == FieldKind::text) text_fields_.push_back(id);
+  if (kind == FieldKind::keyword || kind == FieldKind::number)
+    keyword_and_number_fields_.push_back(id);
   return id;
 }
 
@@ -51,6 +53,31 @@ void Catalog::put_notes(Buffer& out) const {
   for (const auto& [name, text] : meta_) {
     log::put_op(out, {log::OpKind::meta, name, bytes_of(text)});
   }
+}
+
+void check_name(std::string_view what, std::string_view name) {
+  if (name.size() > limits::kNameBytes) {
+    fail_limit(std::string(what) + " " + quote(name), limits::kNameBytes, "bytes");
+  }
+}
+
+std::vector<std::string_view> missing_keywords(const Catalog& catalog,
+                                               std::span<const std::string> names) {
+  std::vector<std::string_view> missing;
+  for (const std::string& name : names) {
+    check_name("The field name", name);
+    const std::optional<FieldId> id = catalog.find(name);
+    if (id && catalog.fields()[*id].kind != FieldKind::keyword) {
+      fail(Code::mismatch, "The field " + quote(name) + " is already in use as a " +
+                               std::string(name_of(catalog.fields()[*id].kind)) +
+                               " field. Leave it out of keywords.");
+    }
+    if (!id && std::ranges::count(missing, name) == 0) missing.emplace_back(name);
+    if (catalog.fields().size() + missing.size() > limits::kFields) {
+      fail_limit("With these keywords, the index", limits::kFields, "fields");
+    }
+  }
+  return missing;
 }
 
 void put_field_note(Buffer& out, std::string_view name, FieldKind kind) {

@@ -21,7 +21,9 @@ struct Field {
 class Catalog {
 public:
   const std::vector<Field>& fields() const { return fields_; }
+  const Field* field(FieldId id) const { return id < fields_.size() ? &fields_[id] : nullptr; }
   std::span<const FieldId> text_fields() const { return text_fields_; }
+  std::span<const FieldId> keyword_and_number_fields() const { return keyword_and_number_fields_; }
   std::optional<FieldId> find(std::string_view name) const;
   FieldId define(std::string_view name, FieldKind kind);
 
@@ -35,10 +37,19 @@ public:
 private:
   std::vector<Field> fields_;
   std::vector<FieldId> text_fields_;
+  std::vector<FieldId> keyword_and_number_fields_;
   TextMap<FieldId> ids_;
   TextMap<std::string> meta_;
   size_t meta_bytes_ = 0;
 };
+
+// LIMIT if the name of a field, a label or a meta entry is too long. `what` begins the message.
+void check_name(std::string_view what, std::string_view name);
+
+// Those of `names` that have yet to be defined, each once. MISMATCH if one is in use as another
+// kind of field, and LIMIT if they do not fit.
+std::vector<std::string_view> missing_keywords(const Catalog& catalog,
+                                               std::span<const std::string> names);
 
 void put_field_note(Buffer& out, std::string_view name, FieldKind kind);
 

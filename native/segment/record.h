@@ -49,6 +49,16 @@ inline Item read_item(ByteReader& record) {
   return item;
 }
 
+// What an index with `store: false` keeps of a document. The result is in `room`.
+inline Bytes without_text(ByteReader record, Buffer& room) {
+  room.clear();
+  while (!record.done()) {
+    const Bytes before = record.rest();
+    if (!read_item(record).is_text()) room.append(record.taken_since(before));
+  }
+  return room.view();
+}
+
 // Empty if the document has none.
 inline std::string_view key_of(ByteReader record) {
   if (record.done()) return {};

@@ -43,6 +43,9 @@ void Handle::call(Op op, Request& request, Reply& reply) {
   }
   if (is_write(op)) return write(op, request, reply);
   switch (op) {
+  case Op::own_writes:
+    if (!writing_) fail_malformed();
+    return run_lookup(request.choice<Op>(), writing_->transaction(), request, reply);
   case Op::hold_snapshot: snapshots_.emplace_back(index_.reader()); return;
   case Op::release_snapshot:
     if (!snapshots_.empty()) snapshots_.pop_back();
@@ -52,7 +55,12 @@ void Handle::call(Op op, Request& request, Reply& reply) {
     writes_.drain();
     writing_.emplace(index_);
     return;
-  case Op::commit: return commit_and_end();
+  case Op::commit: {
+    // The transaction may have been open for a long time.
+    const Ending ending(writing_);
+    if (writing_) writing_->check_path();
+    return commit_and_end();
+  }
   case Op::abort: return writing_.reset();
   case Op::cancel: {
     const uint64_t ticket = request.natural();

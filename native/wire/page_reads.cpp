@@ -37,18 +37,6 @@ std::optional<FieldId> field_of_kind(const View& view, std::optional<std::string
   return field;
 }
 
-// The fields that a query is planned for when it is to mark text of the field `name`. Unless
-// defaultFields says otherwise, a bare word marks a field that the index has not seen.
-segment::Fields default_fields_with(View& view, std::string_view name) {
-  const auto& chosen = view.store().options().default_fields;
-  if (view.catalog().find(name) || (chosen && std::ranges::count(*chosen, name) == 0)) {
-    return view.default_fields();
-  }
-  const std::span<FieldId> only = view.work().nodes.array<FieldId>(1);
-  only[0] = static_cast<FieldId>(view.catalog().fields().size());
-  return only;
-}
-
 void put_snippet(ByteReader record, FieldId field, search::Highlighter& highlighter, Reply& reply) {
   std::optional<search::Snippet> best;
   while (!record.done()) {
@@ -68,9 +56,8 @@ void put_snippet(ByteReader record, FieldId field, search::Highlighter& highligh
 
 void read_page(View& view, Request& request, Reply& reply) {
   Arena& arena = view.work().nodes;
-  QueryDecoder decoder(view.catalog(), view.default_fields(), view.work(),
-                       {.take_fingerprint = true});
-  const plan::Node& plan = decoder.decode(request);
+  const plan::Query& query = read_query(request, arena);
+  const plan::Node& plan = view.bind(query);
   search::PageRequest wanted{
       request.natural(), request.flag() ? Order::oldest : Order::newest, {}, {}, {}};
   const auto cursor = request.optional_string(arena);
@@ -88,7 +75,7 @@ void read_page(View& view, Request& request, Reply& reply) {
     fail(Code::mismatch, "snippet needs the text, and this index was made with store: false. "
                          "Use highlight() on your own copy.");
   }
-  uint64_t context = mix(view.manifest().index, decoder.fingerprint());
+  uint64_t context = plan::fingerprint(query, view.manifest().index);
   context = mix(context, static_cast<uint8_t>(wanted.order));
   context = hash_text(hash_text(context, order_by.value_or("")), collapse.value_or(""));
   if (cursor) {
@@ -112,15 +99,11 @@ void read_page(View& view, Request& request, Reply& reply) {
   if (has_next) reply.put_string(PageCursor{page.hits.back().rank, wanted.end}.encode(context));
 }
 
-// The query comes first, but is planned only once the field is known.
 void read_highlights(View& view, Request& request, Reply& reply) {
-  Request query = request;
-  read_query(view, request);
+  const plan::Query& query = read_query(request, view.work().nodes);
   const std::string_view name = request.string(view.work().nodes);
   const std::string_view text = request.string(view.work().nodes);
-  const plan::Node& plan = QueryDecoder(view.catalog(), default_fields_with(view, name),
-                                        view.work(), {.assumed_field = name})
-                               .decode(query);
+  const plan::Node& plan = view.bind(query, {.assumed_field = name});
   search::Highlighter highlighter(
       plan, view.catalog().find(name).value_or(view.catalog().fields().size()), view.work());
   put_ranges(text, highlighter.mark(text), reply);

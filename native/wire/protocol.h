@@ -63,6 +63,8 @@ enum class Op : uint8_t {
   compact = 31,
   backup = 32, // path
   verify = 33,
+
+  own_writes = 34, // a get, labels_of, id_of or get_meta that sees the open transaction's writes
 };
 
 enum class ValueTag : uint8_t { string = 0, strings = 1, number = 2, date = 3 };
@@ -108,6 +110,7 @@ enum class Event : uint8_t {
   done = 0,     // the reply
   failed = 1,   // code:string message:string
   progress = 2, // done total
+  warning = 3,  // code:string message:string, with no ticket: background work has failed
 };
 
 } // namespace rockchuck::wire

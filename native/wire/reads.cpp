@@ -8,32 +8,8 @@ namespace {
 
 using index::View;
 
-void put_labels(View& view, search::Place place, Reply& reply) {
-  const std::vector<std::string> labels = view.segments().labels_of(place);
-  reply.put_count(labels.size());
-  for (const std::string& label : labels) reply.put_string(label);
-}
-
-void put_value(const segment::Item& item, Reply& reply) {
-  const auto put_tag = [&](ValueTag tag) { reply.put(static_cast<uint8_t>(tag)); };
-  if (item.is_number()) {
-    put_tag(item.tag == segment::Tag::number ? ValueTag::number : ValueTag::date);
-    reply.put(item.number());
-  } else if (item.is_list()) {
-    put_tag(ValueTag::strings);
-    const size_t count = reply.reserve_count();
-    item.for_each_string([&](std::string_view text) {
-      reply.put_string(text);
-      reply.count_one(count);
-    });
-  } else {
-    put_tag(ValueTag::string);
-    reply.put_string(text_of(item.payload));
-  }
-}
-
 void search(View& view, Request& request, Reply& reply) {
-  const plan::Node& plan = read_query(view, request);
+  const plan::Node& plan = view.bind(read_query(request, view.work().nodes));
   const uint64_t limit = request.natural();
   const search::Course course{request.flag() ? Order::oldest : Order::newest, request.natural() + 1,
                               request.natural()};
@@ -43,7 +19,7 @@ void search(View& view, Request& request, Reply& reply) {
 }
 
 void count(View& view, Request& request, Reply& reply) {
-  const plan::Node& plan = read_query(view, request);
+  const plan::Node& plan = view.bind(read_query(request, view.work().nodes));
   const auto distinct = request.optional_string(view.work().nodes);
   reply.put_count(distinct ? search::count_distinct(view.search(), plan,
                                                     keyword_field(view, "distinct", *distinct))
@@ -51,8 +27,9 @@ void count(View& view, Request& request, Reply& reply) {
 }
 
 void label_counts(View& view, Request& request, Reply& reply) {
-  const auto counts =
-      search::count_labels(view.search(), request.flag() ? read_query(view, request) : plan::kAll);
+  const auto counts = search::count_labels(
+      view.search(),
+      request.flag() ? view.bind(read_query(request, view.work().nodes)) : plan::kAll);
   reply.put_count(counts.size());
   for (const auto& [label, count] : counts) {
     reply.put_string(label);
@@ -62,11 +39,7 @@ void label_counts(View& view, Request& request, Reply& reply) {
 
 void scan(View& view, Request& request, Reply& reply) {
   Arena& arena = view.work().nodes;
-  search::Scan scan{
-      {request.key(arena).bytes, request.optional_key(arena), request.optional_key(arena)},
-      request.flag(),
-      {},
-      request.natural()};
+  search::Scan scan{read_key_range(request, arena), request.flag(), {}, request.natural()};
   scan.resume_after = request.optional_key(arena);
   const size_t count = reply.reserve_count();
   search::scan_keys(view.search(), scan, [&](std::string_view key, Id id) {
@@ -97,6 +70,13 @@ void stats(View& view, Reply& reply) {
   reply.put_flag(view.store().rules().store_text);
   reply.put_flag(view.store().rules().fold_accents);
   reply.put_string(simd::kernels.name);
+  const auto last = view.store().control().last_failure.get();
+  reply.put_flag(last.has_value());
+  if (last) {
+    reply.put_string(name_of(last->failure.code));
+    reply.put_string(last->failure.message);
+    reply.put_count(last->epoch_ms);
+  }
   reply.put_count(view.catalog().fields().size());
   for (const segment::Field& field : view.catalog().fields()) {
     reply.put_string(field.name);
@@ -115,26 +95,6 @@ FieldId keyword_field(const View& view, std::string_view option, std::string_vie
   return *field;
 }
 
-ByteReader put_document(View& view, search::Place place, Reply& reply) {
-  const segment::Segment& segment = view.segments()[place.segment];
-  const ByteReader record(segment.record(place.doc, view.work().record), segment.path());
-  reply.put_count(segment.ids().id_of(place.doc));
-  reply.put_key(segment::key_of(record), segment.path());
-  const size_t fields = reply.reserve_count();
-  for (ByteReader items = record; !items.done();) {
-    const segment::Item item = segment::read_item(items);
-    if (item.tag == segment::Tag::key) continue;
-    if (item.field >= view.catalog().fields().size()) {
-      fail_corrupt(segment.path(), "a document has a field that the index does not");
-    }
-    reply.put_string(view.catalog().fields()[item.field].name);
-    put_value(item, reply);
-    reply.count_one(fields);
-  }
-  put_labels(view, place, reply);
-  return record;
-}
-
 void run_read(Op op, View& view, Request& request, Reply& reply) {
   Arena& arena = view.work().nodes;
   const Arena::Scope scope(arena);
@@ -144,22 +104,10 @@ void run_read(Op op, View& view, Request& request, Reply& reply) {
   case Op::page: return read_page(view, request, reply);
   case Op::label_counts: return label_counts(view, request, reply);
   case Op::get:
-  case Op::labels_of: {
-    const std::optional<search::Place> place = view.segments().locate(request.natural());
-    reply.put_flag(place.has_value());
-    if (place && op == Op::get) put_document(view, *place, reply);
-    if (place && op == Op::labels_of) put_labels(view, *place, reply);
-    return;
-  }
+  case Op::labels_of:
   case Op::id_of:
-    return reply.put_count(search::id_of_key(view.search(), request.key(arena).bytes));
+  case Op::get_meta: return run_lookup(op, view, request, reply);
   case Op::scan: return scan(view, request, reply);
-  case Op::get_meta: {
-    const std::string* text = view.catalog().meta(request.string(arena));
-    reply.put_flag(text != nullptr);
-    if (text != nullptr) reply.put_string(*text);
-    return;
-  }
   case Op::highlight: return read_highlights(view, request, reply);
   case Op::analyze: return analyze(view, request, reply);
   case Op::state:

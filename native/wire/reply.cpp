@@ -11,6 +11,11 @@ void Reply::put_string(std::string_view string) {
   put_count(text.size() - before);
 }
 
+void Reply::put_strings(std::span<const std::string> strings) {
+  put_count(strings.size());
+  for (const std::string& string : strings) put_string(string);
+}
+
 void Reply::put_key(std::string_view key, std::string_view file) {
   const size_t parts = reserve_count();
   for (segment::KeyReader part(key, file); part.next(); count_one(parts)) {
@@ -23,20 +28,8 @@ void Reply::put_key(std::string_view key, std::string_view file) {
   }
 }
 
-Failure Failure::current() {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return {error.code(), error.what()};
-  } catch (const std::bad_alloc&) {
-    return {Code::io, "Out of memory (ENOMEM). Free some, or do less in one call."};
-  } catch (const std::exception& error) {
-    return {Code::io, std::string("The system refused a resource: ") + error.what() + "."};
-  }
-}
-
-Notice Notice::of(uint64_t ticket, const Failure& failure) {
-  Notice notice{ticket, Event::failed, {}};
+Notice Notice::of(uint64_t ticket, const Failure& failure, Event event) {
+  Notice notice{ticket, event, {}};
   notice.reply.put_string(name_of(failure.code));
   notice.reply.put_string(failure.message);
   return notice;

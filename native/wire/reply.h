@@ -17,6 +17,7 @@ struct Reply {
   void put_count(uint64_t count) { put(static_cast<double>(static_cast<int64_t>(count))); }
   void put_flag(bool flag) { put(flag ? 1 : 0); }
   void put_string(std::string_view string);
+  void put_strings(std::span<const std::string> strings);
   void put_key(std::string_view key, std::string_view file);
 
   // For a count that is known only afterwards.
@@ -27,23 +28,12 @@ struct Reply {
   void count_one(size_t place) { ++numbers[place]; }
 };
 
-struct Failure {
-  Code code;
-  std::string message;
-
-  // Describes the exception being handled.
-  static Failure current();
-  static Failure closed() {
-    return {Code::closed, "The index is closed. Open it again to use it."};
-  }
-};
-
 struct Notice {
   uint64_t ticket;
   Event event;
   Reply reply;
 
-  static Notice of(uint64_t ticket, const Failure& failure);
+  static Notice of(uint64_t ticket, const Failure& failure, Event event = Event::failed);
 };
 
 // Carries notices from any thread to the one that submitted their requests.

@@ -29,8 +29,11 @@ uint64_t Service::open(Request& request) {
   options.lock_timeout = std::chrono::milliseconds(std::min(request.natural(), kLongestTimeoutMs));
   options.default_fields = read_names(request, strings_);
   options.store_text = request.optional_flag();
-  options.keywords = read_names(request, strings_);
+  options.keywords = read_names(request, strings_).value_or(std::vector<std::string>());
   options.fold_accents = request.optional_flag();
+  options.on_failure = [this](const Failure& failure) {
+    mailbox_.post_one(Notice::of(0, failure, Event::warning));
+  };
   handles_.emplace(next_handle_, std::make_unique<Handle>(path, std::move(options), mailbox_));
   return next_handle_++;
 }

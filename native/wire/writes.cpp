@@ -42,29 +42,23 @@ void add(index::Transaction& transaction, Request& request, Reply& reply) {
   }
 }
 
-// A misspelt field would make a negated query match everything.
-const plan::Node& read_target(index::View& view, Request& request) {
-  return read_query(view, request, {.refuse_unknown_fields = view.totals().documents > 0});
-}
-
 void dispatch(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
-  index::View& view = transaction.view();
-  Arena& arena = view.work().nodes;
+  Arena& arena = transaction.view().work().nodes;
   const Arena::Scope scope(arena);
   switch (op) {
   case Op::add: return add(transaction, request, reply);
   case Op::remove: return reply.put_flag(transaction.remove(request.natural()));
   case Op::remove_where:
-    return reply.put_count(transaction.remove_where(read_target(view, request)));
+    return reply.put_count(transaction.remove_where(read_query(request, arena)));
   case Op::set_label: {
     const Id id = request.natural();
     const std::string_view label = request.string(arena);
     return transaction.set_label(id, label, request.flag());
   }
   case Op::relabel: {
-    const plan::Node& plan = read_target(view, request);
+    const plan::Query& query = read_query(request, arena);
     const std::span<const std::string_view> attach = request.strings(arena);
-    return reply.put_count(transaction.relabel(plan, attach, request.strings(arena)));
+    return reply.put_count(transaction.relabel(query, attach, request.strings(arena)));
   }
   case Op::set_meta: {
     const std::string_view name = request.string(arena);

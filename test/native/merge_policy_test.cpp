@@ -25,7 +25,7 @@ uint64_t settle(Segments& segments, MergeGoal goal) {
     REQUIRE((range->begin < range->end && range->end <= segments.size()));
     SegmentSize merged{true, 0, 0, 0, 0, goal == MergeGoal::compact};
     for (const SegmentSize& input : std::span(segments).subspan(range->begin, range->size())) {
-      REQUIRE(input.is_sealed);
+      REQUIRE(input.is_mergeable);
       merged.bytes +=
           input.docs == 0 ? input.bytes : input.bytes * (input.docs - input.deleted) / input.docs;
       merged.docs += input.docs - input.deleted;
@@ -62,7 +62,7 @@ TEST_CASE("merging takes sealed neighbours, keeps within a segment's limits, and
       Segments segments = random_segments(random, 31);
       settle(segments, goal);
       for (const SegmentSize& segment : segments) {
-        if (!segment.is_sealed || goal == MergeGoal::closing) continue;
+        if (!segment.is_mergeable || goal == MergeGoal::closing) continue;
         REQUIRE(segment.deleted <= (goal == MergeGoal::compact ? 0 : segment.docs / 2));
       }
     }
@@ -73,7 +73,7 @@ TEST_CASE("compaction leaves one segment where one can hold everything") {
   Random random(2);
   for (int round = 0; round < 50; ++round) {
     Segments segments = random_segments(random, 22);
-    for (SegmentSize& segment : segments) segment.is_sealed = true;
+    for (SegmentSize& segment : segments) segment.is_mergeable = true;
     settle(segments, MergeGoal::compact);
     REQUIRE(segments.size() <= 1);
   }

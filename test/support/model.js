@@ -1,10 +1,21 @@
 // What an index should do, in the plainest way: a Map of documents, all of which every query reads.
 // It has the calls of Index, but takes the query trees of query-trees.js.
 
-import { compareKeys, isKeyInRange, leavesOf, matches, tokenize } from './query-trees.js';
+import {
+  compareKeys,
+  coversKey,
+  isKeyInRange,
+  leavesOf,
+  matches,
+  tokenize,
+} from './query-trees.js';
 
 function refusal(code) {
   return Object.assign(new Error(code), { code });
+}
+
+function blindness() {
+  return new TypeError('Put this call first, or go by id');
 }
 
 function keyName(key) {
@@ -30,6 +41,9 @@ export class Model {
   #state = emptyState();
   /** Inside a transaction, the state that it found, which is what its queries see. */
   #found;
+  /** Inside a transaction: the ids that it has replaced, and the labels that it has changed. */
+  #replaced = new Set();
+  #relabelled = new Set();
 
   constructor({ keywords = [], store = true } = {}) {
     this.#options = { keywords, store };
@@ -53,6 +67,7 @@ export class Model {
   transaction(fn) {
     const tx = this.clone();
     tx.#found = this.#found ?? this.#state;
+    if (this.#found) tx.#replaced = this.#replaced;
     const result = fn(tx);
     this.#state = tx.#state;
     return result;
@@ -74,7 +89,7 @@ export class Model {
       labels: sortedLabels(labels ?? this.labelsOf(oldId)),
       tokens: Object.fromEntries(texts.map(([name, text]) => [name, [text].flat().map(tokenize)])),
     };
-    this.delete(oldId);
+    if (this.delete(oldId) && this.#found) this.#replaced.add(oldId);
     state.documents.set(document.id, document);
     if (key !== undefined) state.ids.set(keyName(key), document.id);
     return document.id;
@@ -91,7 +106,9 @@ export class Model {
   }
 
   deleteWhere(tree) {
-    return this.#targets(tree).filter((id) => this.delete(id)).length;
+    const targets = this.#targets(tree);
+    if (leavesOf(tree).some(({ name }) => this.#relabelled.has(name))) throw blindness();
+    return targets.filter((id) => this.delete(id)).length;
   }
 
   addLabel(id, label) {
@@ -182,9 +199,15 @@ export class Model {
 
   #targets(tree) {
     const state = this.#found ?? this.#state;
-    const isUnknown = ({ field }) => field !== undefined && !state.kinds.has(field);
+    const kinds = [...state.kinds.values()];
+    const isUnknown = ({ type, field }) =>
+      field === undefined ? type === 'words' && !kinds.includes('text') : !state.kinds.has(field);
     if (state.documents.size > 0 && leavesOf(tree).some(isUnknown)) throw refusal('PARSE');
-    return this.#matching(tree, state).map(({ id }) => id);
+    const ids = this.#matching(tree, state).map(({ id }) => id);
+    const isAddedAndCovered = ({ id, key }) => id > state.lastId && coversKey(tree, key);
+    if ([...this.#state.documents.values()].some(isAddedAndCovered)) throw blindness();
+    if (ids.some((id) => this.#replaced.has(id))) throw blindness();
+    return ids;
   }
 
   #kindFor(name, value) {
@@ -201,6 +224,10 @@ export class Model {
     if (!document) return false;
     const labels = sortedLabels([...document.labels, ...add].filter((l) => !remove.includes(l)));
     this.#state.documents.set(id, { ...document, labels });
-    return JSON.stringify(labels) !== JSON.stringify(document.labels);
+    const changed = [...add, ...remove].filter(
+      (l) => labels.includes(l) !== document.labels.includes(l),
+    );
+    if (this.#found) for (const label of changed) this.#relabelled.add(label);
+    return changed.length > 0;
   }
 }

@@ -1,12 +1,24 @@
 // Operations are plain data, which a model, an index or another process can each carry out.
 
-import { randomEntries } from './corpus.js';
+import { META_NAMES, randomEntries } from './corpus.js';
 import { Model } from './model.js';
 import { toQuery } from './query-trees.js';
 
 /** Mostly a recent id, sometimes an old or an unused one. */
 function idFor({ target }, lastId) {
   return target % 2 ? 1 + (target % (lastId + 1)) : Math.max(1, lastId + 2 - (target % 16));
+}
+
+/** What a transaction's lookups say of the newest old documents and the first new ones. */
+function lookUp(tx, lastId) {
+  const ids = [-2, -1, 0, 1, 2, 3, 20, 200].map((step) => Math.max(1, lastId + step));
+  const documents = ids.map((id) => tx.get(id));
+  return {
+    documents,
+    labels: ids.map((id) => tx.labelsOf(id)),
+    ids: documents.map((document) => document?.key && tx.idOf(document.key)),
+    meta: META_NAMES.map((name) => tx.getMeta(name)),
+  };
 }
 
 /**
@@ -36,7 +48,10 @@ export function perform(writer, operation, lastId) {
       return writer.setMeta(operation.name, operation.text);
     case 'transaction':
       return writer.transaction((tx) => {
-        const outcomes = operation.writes.map((write) => attempt(tx, write, lastId));
+        const outcomes = operation.writes.flatMap((write) => [
+          attempt(tx, write, lastId),
+          lookUp(tx, lastId),
+        ]);
         if (operation.throws) throw Object.assign(new Error('Given up'), { code: 'GIVEN_UP' });
         return outcomes;
       });
@@ -48,6 +63,7 @@ export function perform(writer, operation, lastId) {
 const REFUSALS = ['MISMATCH', 'NOT_FOUND', 'PARSE', 'GIVEN_UP'];
 
 export function asRefusal(error) {
+  if (error instanceof TypeError && error.message.includes('go by id')) return { refused: 'BLIND' };
   if (!REFUSALS.includes(error.code)) throw error;
   return { refused: error.code };
 }

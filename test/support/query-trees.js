@@ -74,6 +74,27 @@ export function matches(tree, document) {
   }
 }
 
+/** Whether the tree can give `outcome` for a document with this key, whatever else it holds. */
+function canGive(tree, key, outcome) {
+  if (tree.type === 'key') return isKeyInRange(key, tree) === outcome;
+  if (tree.type === 'not') return canGive(tree.child, key, !outcome);
+  const quantifier = (tree.type === 'and') === outcome ? 'every' : 'some';
+  return tree.children?.[quantifier]((child) => canGive(child, key, outcome)) ?? true;
+}
+
+function wantedKeyRanges(tree, isNegated = false) {
+  if (tree.type === 'not') return wantedKeyRanges(tree.child, !isNegated);
+  if (tree.type === 'key') return isNegated ? [] : [tree];
+  return tree.children?.flatMap((child) => wantedKeyRanges(child, isNegated)) ?? [];
+}
+
+/** Whether a key range that the tree asks for has the key, and no other rules it out. */
+export function coversKey(tree, key) {
+  return (
+    wantedKeyRanges(tree).some((range) => isKeyInRange(key, range)) && canGive(tree, key, true)
+  );
+}
+
 export function leavesOf(tree) {
   return (tree.children ?? (tree.child && [tree.child]))?.flatMap(leavesOf) ?? [tree];
 }

@@ -1,0 +1,188 @@
+#include "plan/binder.h"
+
+namespace rockchuck::plan {
+namespace {
+
+using segment::FieldKind;
+using Kind = Query::Kind;
+
+// Among default fields, this name stands for every text, keyword and number field.
+constexpr std::string_view kEveryField = "*";
+
+segment::Fields sorted_set(std::span<FieldId> fields) {
+  std::ranges::sort(fields);
+  return fields.first(fields.size() - std::ranges::unique(fields).size());
+}
+
+std::string_view advice_for(FieldKind kind) {
+  switch (kind) {
+  case FieldKind::number: return "Write a number, as in 100, >2.5 or 10..20.";
+  case FieldKind::date: return "Write a date, as in 2024-03-05, >2024-03 or 2023..2024.";
+  default: return "It has nothing to search for: remove it.";
+  }
+}
+
+} // namespace
+
+const Node& Binder::bind(const Query& query) {
+  const Node* root = part(query, default_scope(rules_.default_fields));
+  return root != nullptr ? *root : kNone;
+}
+
+const Node* Binder::part(const Query& query, const Scope& scope) {
+  switch (query.kind) {
+  case Kind::none:
+    if (query.offset && is_negated_ && rules_.refuses_unreadable_words) {
+      fail(Code::parse, "A negated part of the query has nothing to search for, so it would match "
+                        "every document. Remove it.");
+    }
+    return &kNone;
+  case Kind::all: return &kAll;
+  case Kind::conjunction: return group(query, scope, Node::Kind::conjunction);
+  case Kind::disjunction: return group(query, scope, Node::Kind::disjunction);
+  case Kind::negation: {
+    is_negated_ = !is_negated_;
+    const Node* child = part(query.children[0], scope);
+    is_negated_ = !is_negated_;
+    return builder_.negate(child);
+  }
+  case Kind::label: return builder_.label(query.text);
+  case Kind::word: return word(query, scope);
+  case Kind::field: return field(query, scope);
+  case Kind::present: return scope.named ? builder_.present(*scope.named) : &kAll;
+  case Kind::range: return range(query, scope);
+  case Kind::keys: return builder_.keys(*query.keys);
+  case Kind::defaults:
+    for (const std::string_view name : query.names) {
+      if (name != kEveryField && !find_field(name)) note_unknown_field(name);
+    }
+    return part(query.children[0], default_scope(query.names));
+  case Kind::typed: {
+    const Node* child = part(query.children[0], scope);
+    return child != nullptr ? child : &kNone;
+  }
+  }
+  return &kNone;
+}
+
+const Node* Binder::group(const Query& query, const Scope& scope, Node::Kind kind) {
+  const std::span<const Node*> children = arena_.array<const Node*>(query.children.size());
+  for (size_t i = 0; i < children.size(); ++i) children[i] = part(query.children[i], scope);
+  return builder_.combine(kind, children);
+}
+
+const Node* Binder::field(const Query& query, const Scope& scope) {
+  const std::optional<FieldId> id = find_field(query.text);
+  if (!id) return unknown_field(query, scope);
+  Scope own{.text = {}, .values = {}, .named = id};
+  (kind_of(*id) == FieldKind::text ? own.text : own.values) = arena_.copy<FieldId>({&*id, 1});
+  return part(query.children[0], own);
+}
+
+// People type colons that name no field, as in `14:45` or `Re:(draft)`, and those must still match.
+const Node* Binder::unknown_field(const Query& query, const Scope& scope) {
+  note_unknown_field(query.text);
+  const Query& child = query.children[0];
+  if (query.if_unknown == IfUnknown::nothing) return &kNone;
+  if (query.if_unknown == IfUnknown::text) {
+    const std::string text = std::string(query.text).append(":").append(child.text);
+    return word({.kind = Kind::word,
+                 .is_prefix = child.is_prefix || child.kind == Kind::present,
+                 .is_droppable = child.is_droppable,
+                 .is_strict = child.is_strict,
+                 .offset = query.offset,
+                 .text = arena_.copy(text)},
+                scope);
+  }
+  const std::span<const Node*> both = arena_.array<const Node*>(2);
+  const Node* name = word({.kind = Kind::word, .offset = query.offset, .text = query.text}, scope);
+  both[0] = builder_.has_tokens(query.text) || name != &kNone ? name : nullptr;
+  both[1] = part(child, scope);
+  return builder_.combine(Node::Kind::conjunction, both);
+}
+
+const Node* Binder::word(const Query& query, const Scope& scope) {
+  const Node* tokens =
+      scope.text.empty() ? nullptr : builder_.tokens(scope.text, query.text, query.is_prefix);
+  if (scope.values.empty()) return tokens != nullptr ? tokens : unreadable(query, scope);
+  ArenaList<const Node*> readings(arena_);
+  if (tokens != nullptr) readings.push_back(tokens);
+  for (const FieldId field : scope.values) {
+    if (const Node* reading = value(query, field)) readings.push_back(reading);
+  }
+  if (readings.empty()) return unreadable(query, scope);
+  return builder_.combine(Node::Kind::disjunction, readings.view());
+}
+
+const Node* Binder::value(const Query& word, FieldId field) {
+  const FieldKind kind = kind_of(field);
+  if (kind == FieldKind::keyword) return builder_.keyword(field, word.text, word.is_prefix);
+  const Bounds bounds = kind == FieldKind::number ? word.numbers : word.dates;
+  return bounds.is_known() ? builder_.range(field, bounds) : nullptr;
+}
+
+const Node* Binder::unreadable(const Query& word, const Scope& scope) {
+  const bool is_refused = rules_.refuses_unreadable_words || word.is_strict;
+  // An index without a field for bare words may simply not have been given any documents yet.
+  if (scope.named ? is_refused : rules_.refuses_unknown_fields) {
+    std::string message = "The word " + quote(word.text) + (word.is_prefix ? "*" : "");
+    if (word.offset) message += " at offset " + std::to_string(*word.offset);
+    if (!scope.named) {
+      fail(Code::parse, message + " suits none of the default fields, so nothing was changed. "
+                                  "Name its field, or check defaultFields.");
+    }
+    const segment::Field& field = catalog_.fields()[*scope.named];
+    fail(Code::parse, message + " cannot be read for the " + std::string(name_of(field.kind)) +
+                          " field " + quote(field.name) + ". " +
+                          std::string(advice_for(field.kind)));
+  }
+  return word.is_droppable ? nullptr : &kNone;
+}
+
+const Node* Binder::range(const Query& query, const Scope& scope) {
+  if (!scope.named || *scope.named >= catalog_.fields().size()) return &kNone;
+  const segment::Field& field = catalog_.fields()[*scope.named];
+  const bool is_numeric = field.kind == FieldKind::number || field.kind == FieldKind::date;
+  if (const Node* node = is_numeric ? value(query, *scope.named) : nullptr) return node;
+  fail(Code::mismatch,
+       "The field " + quote(field.name) + " is a " + std::string(name_of(field.kind)) +
+           " field. A range takes numbers for a number field, and Dates for a date field.");
+}
+
+std::optional<FieldId> Binder::find_field(std::string_view name) const {
+  if (const std::optional<FieldId> id = catalog_.find(name)) return id;
+  if (name == rules_.assumed_field) return static_cast<FieldId>(catalog_.fields().size());
+  return std::nullopt;
+}
+
+FieldKind Binder::kind_of(FieldId field) const {
+  return field < catalog_.fields().size() ? catalog_.fields()[field].kind : FieldKind::text;
+}
+
+Binder::Scope Binder::default_scope(std::optional<std::span<const std::string_view>> names) {
+  const bool has_every_field = names && std::ranges::count(*names, kEveryField) > 0;
+  if (!names || has_every_field) {
+    Scope scope{catalog_.text_fields(), {}};
+    if (has_every_field) scope.values = catalog_.keyword_and_number_fields();
+    if (rules_.assumed_field && !catalog_.find(*rules_.assumed_field)) {
+      scope.text = {arena_.make<FieldId>(*find_field(*rules_.assumed_field)), 1};
+    }
+    return scope;
+  }
+  ArenaList<FieldId> text(arena_);
+  ArenaList<FieldId> values(arena_);
+  for (const std::string_view name : *names) {
+    const std::optional<FieldId> id = find_field(name);
+    if (id) (kind_of(*id) == FieldKind::text ? text : values).push_back(*id);
+  }
+  return {sorted_set(text.view()), sorted_set(values.view())};
+}
+
+void Binder::note_unknown_field(std::string_view name) const {
+  if (!rules_.refuses_unknown_fields) return;
+  fail(Code::parse, "The index has no field " + quote(name) +
+                        ", so nothing was changed. Check its spelling, or put text that has a "
+                        "colon in quotes.");
+}
+
+} // namespace rockchuck::plan

@@ -1,0 +1,84 @@
+#include "wire/lookups.h"
+
+#include "search/keys.h"
+#include "segment/record.h"
+
+namespace rockchuck::wire {
+namespace {
+
+void put_value(const segment::Item& item, Reply& reply) {
+  const auto put_tag = [&](ValueTag tag) { reply.put(static_cast<uint8_t>(tag)); };
+  if (item.is_number()) {
+    put_tag(item.tag == segment::Tag::number ? ValueTag::number : ValueTag::date);
+    reply.put(item.number());
+  } else if (item.is_list()) {
+    put_tag(ValueTag::strings);
+    const size_t count = reply.reserve_count();
+    item.for_each_string([&](std::string_view text) {
+      reply.put_string(text);
+      reply.count_one(count);
+    });
+  } else {
+    put_tag(ValueTag::string);
+    reply.put_string(text_of(item.payload));
+  }
+}
+
+template <class Fields>
+void put_record(Id id, ByteReader record, const Fields& fields, Reply& reply) {
+  reply.put_count(id);
+  reply.put_key(segment::key_of(record), record.file());
+  const size_t count = reply.reserve_count();
+  while (!record.done()) {
+    const segment::Item item = segment::read_item(record);
+    if (item.tag == segment::Tag::key) continue;
+    const segment::Field* field = fields.field(item.field);
+    if (field == nullptr)
+      fail_corrupt(record.file(), "a document has a field that the index does not");
+    reply.put_string(field->name);
+    put_value(item, reply);
+    reply.count_one(count);
+  }
+}
+
+void put_meta(const std::string* text, Reply& reply) {
+  reply.put_flag(text != nullptr);
+  if (text != nullptr) reply.put_string(*text);
+}
+
+} // namespace
+
+ByteReader put_document(index::View& view, search::Place place, Reply& reply) {
+  const segment::Segment& segment = view.segments()[place.segment];
+  const ByteReader record(segment.record(place.doc, view.work().record), segment.path());
+  put_record(segment.ids().id_of(place.doc), record, view.catalog(), reply);
+  reply.put_strings(view.segments().labels_of(place));
+  return record;
+}
+
+void run_lookup(Op op, index::View& view, Request& request, Reply& reply) {
+  Arena& arena = view.work().nodes;
+  const Arena::Scope scope(arena);
+  if (op == Op::get_meta) return put_meta(view.catalog().meta(request.string(arena)), reply);
+  if (op == Op::id_of)
+    return reply.put_count(search::id_of_key(view.search(), request.key(arena).bytes));
+  const std::optional<search::Place> place = view.segments().locate(request.natural());
+  reply.put_flag(place.has_value());
+  if (place && op == Op::get) put_document(view, *place, reply);
+  if (place && op == Op::labels_of) reply.put_strings(view.segments().labels_of(*place));
+}
+
+void run_lookup(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
+  Arena& arena = transaction.view().work().nodes;
+  const Arena::Scope scope(arena);
+  if (op == Op::get_meta) return put_meta(transaction.meta(request.string(arena)), reply);
+  if (op == Op::id_of) return reply.put_count(transaction.id_of_key(request.key(arena).bytes));
+  const Id id = request.natural();
+  const bool is_alive = transaction.is_alive(id);
+  reply.put_flag(is_alive);
+  if (is_alive && op == Op::get)
+    put_record(id, transaction.record_of(id), transaction.fields(), reply);
+  if (is_alive) reply.put_strings(transaction.labels_of(id));
+}
+
+} // namespace rockchuck::wire

@@ -1,0 +1,17 @@
+// The requests that look one thing up by id, key or name. Inside a transaction they can see its
+// writes so far.
+#pragma once
+
+#include "index/transaction.h"
+#include "wire/reply.h"
+#include "wire/request.h"
+
+namespace rockchuck::wire {
+
+void run_lookup(Op op, index::View& view, Request& request, Reply& reply);
+void run_lookup(Op op, index::Transaction& transaction, Request& request, Reply& reply);
+
+// Returns the document's record, which is valid until the next is read.
+ByteReader put_document(index::View& view, search::Place place, Reply& reply);
+
+} // namespace rockchuck::wire
