@@ -1,6 +1,6 @@
-// Shows a document as a search hit: its id, labels, and short excerpts of its fields.
+// Shows a document: whole, or as a search hit with short excerpts of its fields.
 import type { Document, Index, Query, Value } from '../index.js';
-import { isTerminal, printable } from './terminal.js';
+import { isTerminal, printable, toJson } from './terminal.js';
 
 type Range = readonly [number, number];
 
@@ -13,7 +13,25 @@ function textOf(value: Value): string {
     return value
       .toISOString()
       .replace(/(T00:00:00)?\.000Z$/, (_, midnight) => (midnight ? '' : 'Z'));
-  return (Array.isArray(value) ? value.join(', ') : String(value)).replace(/\s+/g, ' ').trim();
+  return Array.isArray(value) ? value.join(', ') : String(value);
+}
+
+function tagsOf(labels: string[]): string {
+  return labels
+    .map((label) => printable(/[\s"]/.test(label) ? `~"${label}"` : `~${label}`))
+    .join(' ');
+}
+
+/** The lines of a long value are indented, so that none can pass for a field or another document. */
+export function wholeDocument({ id, key, fields, labels }: Document): string {
+  const lines = Object.entries(fields).map(([name, value]) => {
+    const text = textOf(value).split(/\r?\n/).map(printable);
+    return text.length === 1
+      ? `  ${printable(name)}: ${text[0]}`
+      : [`  ${printable(name)}:`, ...text.map((line) => `    ${line}`.trimEnd())].join('\n');
+  });
+  const heading = [id, tagsOf(labels), key && `key ${toJson(key)}`].filter(Boolean).join(' ');
+  return [heading, ...lines].join('\n');
 }
 
 export class HitPrinter {
@@ -33,7 +51,7 @@ export class HitPrinter {
     const parts = (this.show ?? Object.keys(fields)).flatMap((name) => {
       const value = Object.hasOwn(fields, name) ? fields[name] : undefined;
       if (value == null) return [];
-      const text = textOf(value);
+      const text = textOf(value).replace(/\s+/g, ' ').trim();
       const isText = typeof value === 'string' || Array.isArray(value);
       return [{ name, text, ranges: isText ? this.index.highlight(this.query, name, text) : [] }];
     });
@@ -43,9 +61,7 @@ export class HitPrinter {
         ({ name, text, ranges }) =>
           `${this.#paint('2', `${printable(name)}:`)} ${this.#excerpt(text, ranges, this.#width - name.length - 4)}`,
       );
-    const tags = labels
-      .map((label) => printable(/[\s"]/.test(label) ? `~"${label}"` : `~${label}`))
-      .join(' ');
+    const tags = tagsOf(labels);
     if (!this.#tall) return [id, ...shown, ...(tags ? [tags] : [])].join('\t');
     return `${[`${this.#paint('33', `${id}`)} ${this.#paint('36', tags)}`, ...shown].join('\n  ')}\n`;
   }

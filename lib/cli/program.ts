@@ -25,6 +25,10 @@ function names(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').map((name) => name.trim())];
 }
 
+function ids(text: string, earlier: number[] = []): number[] {
+  return [...earlier, ...names(text).map(wholeNumber(1))];
+}
+
 function character(text: string): string {
   if (text === 'tab' || text === '\\t') return '\t';
   if (text.length === 1) return text;
@@ -45,7 +49,11 @@ function queryCommand(name: string, description: string, query: string): Command
       query,
       'words, "phrases", field:value, ~label, -without, prefix*, or * for everything',
     )
-    .option('--in <fields>', 'where bare words are looked for (default: every text field)', names)
+    .option(
+      '--in <fields>',
+      'where bare words are looked for (default: every text, keyword and number field)',
+      names,
+    )
     .option('--time-zone <zone>', 'for dates in the query (default: UTC)')
     .helpOption('--help')
     .allowUnknownOption()
@@ -75,6 +83,12 @@ function readingCommand(name: string, description: string, query = '<query...>')
 
 function hitsCommand(name: string, description: string): Command {
   return readingCommand(name, description).option('--show <fields>', 'the fields to print', names);
+}
+
+function changingCommand(name: string, description: string): Command {
+  return queryCommand(name, description, '[query]')
+    .option('--id <id...>', 'these documents, instead of a query', ids)
+    .option('--dry-run', 'say what would change, and change nothing');
 }
 
 function joined(words: string[]): string {
@@ -123,6 +137,14 @@ command('import', 'add mail, JSON, CSV or log files to an index, creating it if 
     ]),
   )
   .option('--encoding <name>', 'of text without a byte order mark (default: utf-8)')
+  .option('--time-zone <zone>', 'for times that name none (default: UTC)')
+  .addOption(
+    new Option('--date-order <order>', 'how to read 01/02/2024 or 01/02/24').choices([
+      'dmy',
+      'mdy',
+      'ymd',
+    ]),
+  )
   .option('--label <label>', 'give every document this label; may be repeated', repeated)
   .option(
     '--key <fields>',
@@ -131,7 +153,7 @@ command('import', 'add mail, JSON, CSV or log files to an index, creating it if 
   )
   .option('--if-absent', 'keep the earlier version instead')
   .optionsGroup('Kinds of new fields:')
-  .option('--keywords <fields>', 'matched exactly; only when the index is created', names)
+  .option('--keywords <fields>', 'matched by their whole value', names)
   .option('--numbers <fields>', 'numbers, even if some values are not', names)
   .option('--dates <fields>', 'dates, even if some values are not', names)
   .option('--text <fields>', 'text, even if all values look like numbers or dates', names)
@@ -145,7 +167,6 @@ command('import', 'add mail, JSON, CSV or log files to an index, creating it if 
   .addOption(
     new Option('--decimal <mark>', 'how to read 1.234 and 1,234').choices(['point', 'comma']),
   )
-  .addOption(new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy']))
   .optionsGroup('Options:')
   .action(async (dir, files, options) =>
     (await import('./commands/import.js')).importFiles(dir, files, options),
@@ -168,14 +189,18 @@ hitsCommand('watch', 'print matches as any process adds them')
   .option('--limit <number>', 'stop after this many', wholeNumber(1))
   .action(async (dir, words, options) => (await read()).watch(dir, joined(words), options));
 
-queryCommand('label', 'add labels to the matches, or remove them', '<query>')
+command('show', 'print documents whole')
+  .argument('<id...>', 'as search prints them', ids)
+  .action(async (dir, wanted, options) => (await read()).show(dir, wanted, options));
+
+changingCommand('label', 'add labels to the matches, or remove them')
   .option('--add <label>', 'may be repeated', repeated)
   .option('--remove <label>', 'may be repeated', repeated)
   .action(async (dir, query, options) => (await change()).label(dir, query, options));
 
-queryCommand('delete', 'delete the matches', '<query>').action(async (dir, query, options) =>
-  (await change()).deleteDocuments(dir, query, options),
-);
+changingCommand('delete', 'delete the matches')
+  .option('--yes', 'do not ask first, as is done on a terminal')
+  .action(async (dir, query, options) => (await change()).deleteDocuments(dir, query, options));
 
 readingCommand(
   'export',

@@ -18,7 +18,7 @@ export const EXIT = {
 /** Controls, line separators, and the marks that reorder text on screen. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-export function isTerminal(descriptor: 1 | 2): boolean {
+export function isTerminal(descriptor: 0 | 1 | 2): boolean {
   if (!fstatSync(descriptor).isCharacterDevice()) return false;
   return process.getBuiltinModule('node:tty').isatty(descriptor);
 }
@@ -75,6 +75,20 @@ export function printAll(lines: Iterable<string>): void {
 export function tell(message: string): void {
   const line = `rockchuck: ${printable(message)}\n`;
   write(2, isTerminal(2) && process.env.TERM !== 'dumb' ? `\r\x1b[K${line}\x1b7` : line);
+}
+
+/** Where the user can be asked a question, if they are at a terminal. */
+export function promptDescriptor(): 1 | 2 | undefined {
+  return isTerminal(0) ? ([2, 1] as const).find(isTerminal) : undefined;
+}
+
+/** Anything but yes is no, as is the end of the input. */
+export async function confirm(descriptor: 1 | 2, question: string): Promise<boolean> {
+  write(descriptor, `${question} [y/N] `);
+  // A terminal gives a whole line at a time, and leaving the loop closes the stream.
+  for await (const answer of process.stdin) return /^y(?:es)?$/i.test(String(answer).trim());
+  write(descriptor, '\n');
+  return false;
 }
 
 /** A command's outcome, as JSON or in words. */

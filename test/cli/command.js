@@ -25,18 +25,27 @@ export function workspace(files = {}) {
     onTestFinished(() => index.close());
     return index;
   };
+  const run = (args, input = '') =>
+    spawnSync(process.execPath, [MAIN, ...args], {
+      cwd,
+      env,
+      input,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
   return {
     cwd,
     env,
     open,
-    run: (args, input = '') =>
-      spawnSync(process.execPath, [MAIN, ...args], {
-        cwd,
-        env,
-        input,
-        encoding: 'utf8',
-        maxBuffer: 2 ** 28,
-      }),
+    run,
+    /** What `count` prints for each query among the keys of `queries`. */
+    counts: (queries) =>
+      Object.fromEntries(
+        Object.keys(queries).map((query) => [
+          query,
+          Number.parseInt(run(['count', 'index', '--', query]).stdout, 10),
+        ]),
+      ),
     start(args) {
       const child = spawn(process.execPath, [MAIN, ...args], { cwd, env });
       onTestFinished(() => void child.kill());

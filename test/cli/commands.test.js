@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -73,6 +73,53 @@ test('label and delete change what a server sees, and refuse a doubtful query', 
   expect(index.search('*')).toEqual([3]);
 });
 
+test('show prints documents whole', () => {
+  const { run, index } = served();
+  const long = 'word '.repeat(100).trim();
+  index.add({ key: 'k', fields: { title: `one\n\n${long}`, to: ['a', 'b'] }, labels: ['x y'] });
+  expect(run(['show', 'index', '4', '3'])).toMatchObject({
+    status: 0,
+    stdout: `4 ~"x y" key ["k"]\n  title:\n    one\n\n    ${long}\n  to: a, b\n\n3\n  title: Hello\n  size: 20\n  thread: b\n`,
+  });
+  const { status, stdout, stderr } = run(['show', 'index', '9', '1', '--json']);
+  expect([status, JSON.parse(stdout), stderr]).toEqual([
+    1,
+    index.get(1),
+    'rockchuck: there is no document 9\n',
+  ]);
+  expect(run(['show', 'index', 'one']).status).toBe(2);
+});
+
+test('label and delete take ids, and a number alone is neither an id nor a word', () => {
+  const { run, index } = served();
+  for (const args of [['2'], ['1 2'], ['hello', '--id', '2'], []])
+    expect(run(['delete', 'index', ...args]).status).toBe(2);
+  expect(run(['label', 'index', '30', '--add', 'x']).stderr).toContain('--id 30');
+  expect(run(['delete', 'index', '--id', '1', '9']).status).toBe(1);
+  expect(run(['label', 'index', '--id', '1,2', '--id', '2', '--add', 'inbox']).stdout).toBe(
+    'Changed the labels of 1 document.\n',
+  );
+  expect([index.size, index.search('~inbox')]).toEqual([3, [2, 1]]);
+  expect(run(['delete', 'index', '--id', '2', '3']).stdout).toBe('Deleted 2 documents.\n');
+  expect(run(['delete', 'index', '"30"']).stdout).toBe('Deleted 1 document.\n');
+});
+
+test('a dry run counts and refuses as the change would, and changes nothing', () => {
+  const { run, index } = served();
+  const { version } = index;
+  expect(run(['delete', 'index', 'noodles', '--dry-run']).stdout).toMatch(
+    /^2\t.*\n1\t.*\nWould delete 2 documents.\n$/,
+  );
+  expect(run(['label', 'index', '*', '--add', 'spam', '--dry-run', '--json']).stdout).toBe(
+    '{"changed":2,"dryRun":true}\n',
+  );
+  expect(run(['delete', 'index', '--id', '3', '--dry-run']).stdout).toContain(
+    'Would delete 1 document.',
+  );
+  expect(run(['delete', 'index', '-titel:x', '--dry-run']).status).toBe(2);
+  expect([index.version, index.size]).toEqual([version, 3]);
+});
+
 test('watch prints matches as they are added', async () => {
   const { start, index } = served();
   const child = start(['watch', 'index', 'noodles', '--after', '1', '--limit', '2', '--json']);
@@ -114,6 +161,23 @@ test('stats, compact, backup and verify', () => {
   expect(run(['verify', 'copy']).status).toBe(5);
 });
 
+test('stats shows a failure of background work', () => {
+  const { run, cwd } = workspace();
+  const add = () => run(['import', 'index'], 'a few words\n'.repeat(500));
+  add();
+  expect(run(['stats', 'index']).stdout).not.toContain('backgroundError');
+  const name = readdirSync(join(cwd, 'index')).find((each) => each.endsWith('.seg'));
+  const bytes = readFileSync(join(cwd, 'index', name));
+  bytes[bytes.length >> 1] ^= 1;
+  writeFileSync(join(cwd, 'index', name), bytes);
+  // Each import seals a segment, until there are enough for a merge.
+  for (let imports = 0; imports < 20 && !add().stderr.includes('CORRUPT'); imports++);
+  expect(run(['stats', 'index']).stdout).toMatch(
+    new RegExp(`\nbackgroundError\n  code +CORRUPT\n  message .*${name}.*\n  time +\\d{4}-`),
+  );
+  expect(JSON.parse(run(['stats', 'index', '--json']).stdout).backgroundError.code).toBe('CORRUPT');
+});
+
 test('a missing index is an error, and is not created', () => {
   const { run, cwd } = workspace();
   for (const args of [
@@ -148,6 +212,8 @@ test('control characters in documents are never printed', () => {
     run(['search', 'index', 'evil']).stdout,
     run(['search', 'index', 'evil', '--json']).stdout,
     run(['export', 'index', 'evil']).stdout,
+    run(['show', 'index', '4']).stdout,
+    run(['delete', 'index', 'evil', '--dry-run']).stdout,
     run(['stats', 'index']).stdout,
     run(['import', 'index', '--format', 'jsonl'], hostile).stderr,
   ];
@@ -173,6 +239,33 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     const plain = shown(space, `NO_COLOR=1 ${rockchuck} search index needle`);
     expect(plain).toMatch(/title: …far .*needle on.*…/);
     expect(plain).not.toContain('\x1b');
+  });
+
+  test.each([
+    ['y\n', 0, [4, 3]],
+    ['\n', 1, [4, 3, 2, 1]],
+  ])('delete shows what it would delete, and takes the answer %j', async (answer, status, left) => {
+    const { cwd, env, index } = served();
+    const child = spawn('script', ['-qec', `${rockchuck} delete index noodles`, '/dev/null'], {
+      cwd,
+      env,
+    });
+    let output = '';
+    child.stdout.on('data', (chunk) => {
+      output += chunk;
+    });
+    await expect
+      .poll(() => output, { timeout: 20_000 })
+      .toMatch(/More .* at noon.*Delete 2 documents\? \[y\/N\]/s);
+    index.add({ fields: { title: 'noodles that nobody was asked about' } });
+    child.stdin.write(answer);
+    expect([await once(child, 'exit'), index.search('*')]).toEqual([[status, null], left]);
+  });
+
+  test('delete --yes does not ask', () => {
+    expect(shown(served(), `${rockchuck} delete index noodles --yes`)).toBe(
+      'Deleted 2 documents.\r\n',
+    );
   });
 
   test('long work shows its progress, unless standard error goes elsewhere', () => {

@@ -182,3 +182,28 @@ test('export then import gives the same documents, keys, labels and kinds', () =
   expect(open('copy').stats().foldAccents).toBe(false);
   expect(run(['export', 'copy']).stdout).toBe(stdout);
 });
+
+test('the hint for --records names the longest list', () => {
+  const wrapper = { errors: [{ code: 1 }], result: { page: { items: RECORDS } } };
+  expect(imported({ 'a.json': JSON.stringify(wrapper) }).stderr).toContain(
+    '--records result.page.items ',
+  );
+});
+
+test.each([
+  ['that the import fills', 0, 'other_fields'],
+  ['that is full already', 4096, 'f0'],
+])('in an index %s, further fields keep their text', (_which, existing, shared) => {
+  const record = (n) => `${JSON.stringify({ [`f${n}`]: `v${n}`, f0: 'x' })}\n`;
+  const { run, open } = workspace({
+    'a.jsonl': Array.from({ length: 5000 }, (_, n) => record(n)).join(''),
+  });
+  const index = open();
+  index.addAll(Array.from({ length: existing }, (_, n) => ({ fields: { [`f${n}`]: 'old' } })));
+  const { status, stderr } = run(['import', 'index', 'a.jsonl']);
+  expect([status, index.size]).toEqual([0, existing + 5000]);
+  expect(stderr).toContain(`kept in ${shared}`);
+  expect(['f7:v7', `${shared}:"f4999 v4999"`, 'x'].map((query) => index.count(query))).toEqual([
+    1, 1, 5000,
+  ]);
+});

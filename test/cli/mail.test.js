@@ -1,23 +1,6 @@
 import { expect, test } from 'vitest';
 import { imported, workspace } from './command.js';
-
-const ENVELOPE = 'From ann@example.org Mon Jan 15 09:00:00 2024\n';
-
-function mail(headers, body = 'Hello.') {
-  const all = {
-    From: 'Ann <ann@example.org>',
-    Date: 'Mon, 15 Jan 2024 10:00:00 +0100',
-    ...headers,
-  };
-  const lines = Object.entries(all).flatMap(([name, value]) =>
-    value ? `${name}: ${value}\n` : [],
-  );
-  return `${lines.join('')}\n${body}\n`;
-}
-
-function mbox(...mails) {
-  return mails.map((text) => `${ENVELOPE}${text}\n`).join('');
-}
+import { mail, mbox, multipart } from './mails.js';
 
 test('an mbox splits only at envelopes, and its quoting is undone', () => {
   const body = 'Hi.\n\nFrom what I hear\nNote: soon.\n>From here\n>>From there';
@@ -36,6 +19,8 @@ test('an mbox splits only at envelopes, and its quoting is undone', () => {
     body: 'Hi.\n\nFrom what I hear\nNote: soon.\nFrom here\n>From there',
     message_id: '1@x',
     thread: expect.any(String),
+    from_address: ['ann@example.org'],
+    to_address: ['b@x', 'c@x'],
   });
   expect(imported({ Work: `\ufeff${text.replaceAll('\n', '\r\n')}` }).documents).toEqual(documents);
 });
@@ -166,18 +151,21 @@ test('a date that cannot be right gives way to the time of delivery', () => {
   expect(stderr).toContain('a.mbox:7: warning: "Thu, 18 Jul 0102');
 });
 
-test('mail joins an index that was made without its keywords', () => {
-  const { run, documents } = workspace({
-    'a.log': 'one\n',
+test.each([
+  ['gains the keywords', 'one', 'keyword', ''],
+  ['keeps a text field of their name', '{"thread":"x"}', 'text', 'cannot become a keyword field'],
+])('an index that was made without mail %s', (_what, line, kind, warning) => {
+  const { run, documents, open } = workspace({
+    'a.log': `${line}\n`,
     'a.eml': mail({ 'Message-ID': '<a@x>' }),
     'b.eml': mail({ References: '<a@x>' }),
   });
-  expect(run(['import', 'index', 'a.log', 'b.eml']).stderr).toContain(
-    'cannot become a keyword field',
-  );
+  const { stderr } = run(['import', 'index', 'a.log', 'b.eml']);
+  expect(stderr).toEqual(warning ? expect.stringContaining(warning) : '');
   expect(run(['import', 'index', 'a.eml']).status).toBe(0);
   const [, reply, parent] = documents();
   expect(parent.fields.thread).toBe(reply.fields.thread);
+  expect(open().stats().fields).toMatchObject({ thread: kind, from_address: 'keyword' });
 });
 
 test('a stray line among the headers is named', () => {
@@ -188,4 +176,109 @@ test('a stray line among the headers is named', () => {
 test('a file that is not mail is refused', () => {
   const { status, stderr } = imported({ 'a.mbox': 'Dear diary\n' });
   expect([status, stderr]).toEqual([3, expect.stringContaining('a.mbox:1: this is not mail')]);
+});
+
+test.each([
+  ['From ann@example.org 2024-01-15T09:00:00Z', '\n', 2],
+  ['From ann@example.org 15 Jan 2024 09:00', '', 2],
+  ['From - ', '', 2],
+  ['From ann', '\n', 2],
+  ['From 1700000000@xxx Mon Jan 15 09:00:00 +0000 2024', '', 2],
+  ['From my mail of 15 January 2024:', '\n', 1],
+  ['From the archive', '\n', 1],
+  [`From ${'a1'.repeat(20)} Mon Sep 17 00:00:00 2001`, '\n', 1],
+])('the line %j before headers', (line, blank, count) => {
+  const text = `${mbox(mail({ Subject: 'One' })).trim()}\n${blank}${line}\n${mail({ Subject: 'Two' }, 'walrus')}`;
+  const { fields } = imported({ 'a.mbox': text });
+  expect(fields).toHaveLength(count);
+  expect(fields.at(-1).body).toContain('walrus');
+});
+
+test('a time and a place in a body start no mail, but each patch in an mbox of patches does', () => {
+  const invitation = mbox(mail({}, 'Come!\n\nFrom 10:00 to 11:00\nDate: Monday\nRoom: 4'));
+  expect(imported({ 'a.mbox': invitation }).fields).toHaveLength(1);
+  const patch = (n) =>
+    `From ${`${n}`.repeat(40)} Mon Sep 17 00:00:00 2001\n${mail({ Subject: n })}`;
+  expect(imported({ 'a.patch': patch(1) + patch(2) }).fields).toHaveLength(2);
+});
+
+test('the text of every part is found, and an alternative is not repeated', () => {
+  const forwarded = mail(
+    { Subject: '=?utf-8?Q?Z=C3=BCrich?=', 'Content-Type': 'text/html' },
+    '<p>otter',
+  );
+  const content = multipart(
+    'mixed',
+    multipart(
+      'alternative',
+      '\nSee you soon',
+      'Content-Type: text/html\n\n<p>See you soon<p>puffin',
+    ),
+    'Content-Type: text/html\n\n<p>seal <!-- never closed',
+    'Content-Type: text/html\n\nRead <a href="https://x.example/T-1">the note</a> now',
+    `Content-Type: message/rfc822\nContent-Disposition: attachment; filename=fwd.eml\nContent-Transfer-Encoding: base64\n\n${btoa(forwarded)}`,
+    multipart('digest', '\nSubject: item\nContent-Transfer-Encoding: base64\n\nd2hhbGU='),
+    'Content-Type: text/calendar; name=a.ics\n\nSUMMARY:Long\n house\\nparty\nATTENDEE;CN="Bo: B":mailto:bo@x',
+    'Content-Type: application/pdf\nContent-Disposition: attachment\n\nsecret',
+  );
+  const [{ body, attachments }] = imported({ 'a.eml': `From: a@x\n${content}` }).fields;
+  expect(body.split(/\n+/)).toEqual([
+    'See you soon',
+    'puffin',
+    'seal',
+    'Read the note now',
+    'https://x.example/T-1',
+    'From: Ann <ann@example.org>',
+    'Date: Mon, 15 Jan 2024 10:00:00 +0100',
+    'Subject: Zürich',
+    'otter',
+    'Subject: item',
+    'whale',
+    'Longhouse',
+    'party',
+    'Bo: B bo@x',
+  ]);
+  expect(attachments).toEqual(['fwd.eml', 'a.ics', 'application/pdf']);
+});
+
+test('HTML keeps its words however deep its tags nest', () => {
+  const words = Array.from({ length: 3000 }, (_, n) => `w${n}`);
+  const html = words.map((word) => `<font>${word}<br>`).join('');
+  const [{ body }] = imported({ 'a.eml': mail({ 'Content-Type': 'text/html' }, html) }).fields;
+  expect(body.split(/\s+/)).toEqual(words);
+});
+
+test('each mail whose bytes contradict its charset is named', () => {
+  const declaring = (charset, body) =>
+    mail({ 'Content-Type': `text/plain; charset=${charset}` }, body);
+  const text = mbox(
+    declaring('utf-8', 'K\xf6ln'),
+    declaring('us-ascii', 'K\xf6ln'),
+    declaring('iso-8859-1', 'K\xc3\xb6ln'),
+    declaring('iso-8859-1', 'K\xf6ln'),
+    declaring('utf-8', 'K\xc3\xb6ln'),
+  );
+  const { stderr } = imported({ 'a.mbox': Buffer.from(text, 'latin1') });
+  expect(stderr.match(/\d+(?=: warning: .*that it declares)/g)).toEqual(['1', '8', '15']);
+});
+
+test('a mail that is found again is rewritten once if its fields differ, and keeps its labels', () => {
+  const headers = { 'Message-ID': '<1@x>', Subject: 'One' };
+  const { run, open } = workspace({
+    'a.eml': mail(headers),
+    'sent.eml': mail({ ...headers, Bcc: 'eve@example.org' }),
+  });
+  const index = open('index', { keywords: ['thread', 'message_id', 'references'] });
+  // The key that every release gives this mail.
+  const key = ['1@x', '818189cd3b42ddeb'];
+  index.add({ key, fields: { subject: 'One', thread: 't', note: 'mine' }, labels: ['kept'] });
+  const again = (...more) => run(['import', 'index', 'a.eml', ...more]).stdout;
+  expect(again('--if-absent')).toContain('; 1 already there');
+  expect(again('sent.eml')).toBe('Added 0 documents (eml); 2 replaced.\n');
+  expect(again('sent.eml')).toContain('; 2 already there');
+  expect(index.search('*')).toEqual([index.idOf(key)]);
+  expect(index.get(index.idOf(key))).toMatchObject({
+    fields: { body: 'Hello.', bcc_address: ['eve@example.org'], thread: 't', note: 'mine' },
+    labels: ['kept'],
+  });
 });

@@ -134,8 +134,7 @@ test('empty, repeated and awkward headings all become fields', () => {
     ['2024', 'd'],
     ['__proto__', 'c'],
     ['column_1', 0],
-    ['tag', 'a'],
-    ['tag_2', 'b'],
+    ['tag', ['a', 'b']],
   ]);
 });
 
@@ -193,4 +192,31 @@ test('options set keys, labels and kinds', () => {
   expect(run(['import', 'index', 'a.csv', '--key', 'id', '--if-absent']).stdout).toContain(
     'Added 0 documents (csv); 3 already there',
   );
+});
+
+test.each([
+  ['x', ['1.9', '1.10'], 'text'],
+  ['version', ['1.10', '1.11'], 'text'],
+  ['x', ['12e3', '12000'], 'text'],
+  ['x', ['9.50', '12.00', '3'], 'number'],
+  ['x', ['1.0', '2.25', '1.5e3'], 'number'],
+  ['price', ['9.5', '12.50'], 'number'],
+])('the column %s of %j is %s', (name, values, kind) => {
+  const { fields, stderr } = imported({ 'a.csv': [name, ...values].join('\n') });
+  expect(fields.map((each) => each[name])).toEqual(kind === 'text' ? values : values.map(Number));
+  expect(stderr.includes(`give --numbers ${name}`)).toBe(kind === 'text');
+});
+
+test('a field that is a number already keeps taking its values', () => {
+  const { run, open, documents } = workspace({
+    'a.csv': 'release,time,n,n\n1.10,1705312800,1,2\n',
+  });
+  open().add({ fields: { release: 1, time: 1, n: 1 } });
+  run(['import', 'index', 'a.csv']);
+  expect(documents()[1].fields).toEqual({
+    release: 1.1,
+    time: 1705312800,
+    n: 1,
+    'n.text': ['1', '2'],
+  });
 });

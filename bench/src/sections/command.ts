@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { benchDir, scratch } from '../cache.js';
 import type { CorpusName } from '../corpus/sources.js';
-import { textsPath } from '../corpus/texts.js';
+import { textsPath, writeLines } from '../corpus/texts.js';
 import { BULK_BATCH, timeLoad } from '../engines/engine.js';
 import { corpusOf } from '../indexes.js';
 import type { Row } from '../report/rows.js';
@@ -20,10 +20,14 @@ const SEARCHES = 21;
 
 const node = (...args: string[]) => promisify(execFile)(process.execPath, args);
 
-async function importRow(run: Run, dir: string): Promise<Row> {
+async function importRows(run: Run, dir: string): Promise<Row[]> {
   const entries = (await corpusOf(run, 'short')).entries.map(({ fields }) => ({ fields }));
   const file = await textsPath('short');
+  const table = join(scratch(), 'short.csv');
+  const cells = ['body', ...entries.map(({ fields }) => String(fields.body))];
+  await writeLines(table, cells, (cell) => `"${cell.replaceAll('"', '""')}"`);
   const direct: number[] = [];
+  const tabled: number[] = [];
   const imported: number[] = [];
   for (let i = 0; i < IMPORTS; i++) {
     rmSync(dir, { recursive: true });
@@ -31,15 +35,27 @@ async function importRow(run: Run, dir: string): Promise<Row> {
       timeLoad(entries, { store: true, batch: BULK_BATCH }, () => Index.open(dir)).seconds,
     );
     rmSync(dir, { recursive: true });
+    tabled.push(await secondsOf(() => node(COMMAND, 'import', dir, table)));
+    rmSync(dir, { recursive: true });
     imported.push(await secondsOf(() => node(COMMAND, 'import', dir, file)));
   }
-  return {
-    work: 'import JSON Lines, start-up included',
-    unit: 'docs/s',
-    value: entries.length / median(imported),
-    others: { addAll: entries.length / median(direct) },
-    target: { within: 2 },
-  };
+  const rate = (seconds: number[]): number => entries.length / median(seconds);
+  return [
+    {
+      work: 'import JSON Lines, start-up included',
+      unit: 'docs/s',
+      value: rate(imported),
+      others: { addAll: rate(direct) },
+      target: { within: 2 },
+    },
+    {
+      work: 'import CSV, start-up included',
+      unit: 'docs/s',
+      value: rate(tabled),
+      others: { 'JSON Lines': rate(imported) },
+      target: { within: 2 },
+    },
+  ];
 }
 
 async function startRow(dir: string): Promise<Row> {
@@ -61,7 +77,7 @@ export async function importMemoryRow(name: CorpusName): Promise<Row> {
 export async function command(run: Run): Promise<void> {
   const dir = scratch();
   run.table('The command on the short documents', [
-    await importRow(run, dir),
+    ...(await importRows(run, dir)),
     await startRow(dir),
     await importMemoryRow('short'),
   ]);

@@ -1,10 +1,23 @@
-// label and delete. The query is parsed strictly, and may name only fields that the index has.
-import { Index } from '../../index.js';
-import { counted, report } from '../terminal.js';
+// label and delete. They choose documents by id, or by a query that is parsed strictly and may name
+// only fields that the index has.
+import { type Document, Index, Query, type Transaction } from '../../index.js';
+import { meaningOf } from '../field-names.js';
+import { HitPrinter } from '../hits.js';
+import { parseQuery, type QueryOptions } from '../query.js';
+import {
+  confirm,
+  counted,
+  EXIT,
+  printAll,
+  promptDescriptor,
+  report,
+  tell,
+  write,
+} from '../terminal.js';
 
-export interface ChangeOptions {
-  in?: string[];
-  timeZone?: string;
+export interface ChangeOptions extends QueryOptions {
+  id?: number[];
+  dryRun?: boolean;
   json?: boolean;
 }
 
@@ -13,27 +26,156 @@ export interface LabelOptions extends ChangeOptions {
   remove?: string[];
 }
 
-function change<T>(
+type Choice = Query | number[];
+
+const SAMPLE_SIZE = 5;
+/** Below any count from 1970 that a log would hold. */
+const LEAST_EPOCH = 1e8;
+const ROLLBACK = Symbol('rollback');
+
+/** A field of epoch numbers would take `time:>2025` to mean nearly every document. */
+function refuseYearsForEpochs(index: Index, query: Query): void {
+  query.mapTerms(({ field, text }) => {
+    if (field === undefined || !/^[<>=.]*(?:19|20)\d\d\b/.test(text)) return undefined;
+    if (meaningOf(field) !== 'time' || index.stats().fields[field] !== 'number') return undefined;
+    if (index.count(Query.range(field, { from: LEAST_EPOCH })) === 0) return undefined;
+    throw new TypeError(
+      `${field} holds counts from 1970 as plain numbers in this index, so ${text} is not read as a date; compare it with such a count, or import into a new index`,
+    );
+  });
+}
+
+/** Undefined, with a message, if an id is no document's. */
+function choose(
+  index: Index,
+  text: string | undefined,
+  options: ChangeOptions,
+): Choice | undefined {
+  if ((text === undefined) === (options.id === undefined))
+    throw new TypeError('give either a query or --id');
+  if (text === undefined) {
+    const ids = [...new Set(options.id)];
+    const missing = ids.filter((id) => !index.get(id));
+    if (missing.length === 0) return ids;
+    tell(`there is no document ${missing.join(', ')}; nothing was changed`);
+    process.exitCode = EXIT.noMatch;
+    return undefined;
+  }
+  if (text.trim() === '') throw new TypeError("the query is empty; use '*' to mean every document");
+  if (/^\s*\d+(?:[\s,]+\d+)*\s*$/.test(text)) {
+    const ids = text.trim().replace(/[\s,]+/g, ',');
+    throw new TypeError(
+      `a number may be an id or a word; give --id ${ids} for the id, or quote it as '"${text.trim()}"' for the word`,
+    );
+  }
+  const query = parseQuery(index, text, { ...options, strict: true });
+  refuseYearsForEpochs(index, query);
+  return query;
+}
+
+async function withChoice(
   directory: string,
-  { in: defaultFields, timeZone }: ChangeOptions,
-  write: (index: Index) => T,
-): T {
-  const index = Index.open(directory, { mustExist: true, defaultFields, timeZone });
+  text: string | undefined,
+  options: ChangeOptions,
+  change: (index: Index, choice: Choice) => void | Promise<void>,
+): Promise<void> {
+  const index = Index.open(directory, { mustExist: true });
   try {
-    return write(index);
+    const choice = choose(index, text, options);
+    if (choice) await change(index, choice);
   } finally {
     index.close();
   }
 }
 
-export function label(directory: string, query: string, options: LabelOptions): void {
-  const { add, remove } = options;
-  if (!add && !remove) throw new TypeError('say what to change with --add LABEL or --remove LABEL');
-  const changed = change(directory, options, (index) => index.relabel(query, { add, remove }));
-  report(options.json, { changed }, `Changed the labels of ${counted(changed, 'document')}.`);
+/** Makes the change and takes it back, so that the count and any refusal are those of the real one. */
+function rehearse(index: Index, change: (tx: Transaction) => number): number {
+  let count = 0;
+  try {
+    index.transaction((tx) => {
+      count = change(tx);
+      throw ROLLBACK;
+    });
+  } catch (error) {
+    if (error !== ROLLBACK) throw error;
+  }
+  return count;
 }
 
-export function deleteDocuments(directory: string, query: string, options: ChangeOptions): void {
-  const deleted = change(directory, options, (index) => index.deleteWhere(query));
-  report(options.json, { deleted }, `Deleted ${counted(deleted, 'document')}.`);
+/** The newest few of the chosen documents, as `search` prints them. */
+function sample(index: Index, choice: Choice): string[] {
+  const isListed = Array.isArray(choice);
+  const printer = new HitPrinter(index, isListed ? Query.all() : choice, undefined);
+  const ids = isListed
+    ? choice.slice(0, SAMPLE_SIZE)
+    : index.search(choice, { limit: SAMPLE_SIZE });
+  return ids
+    .flatMap((id) => index.get(id) ?? [])
+    .map((document: Document) => printer.format(document));
+}
+
+export function label(directory: string, text: string | undefined, options: LabelOptions) {
+  const { add = [], remove = [], dryRun, json } = options;
+  if (add.length + remove.length === 0)
+    throw new TypeError('say what to change with --add LABEL or --remove LABEL');
+  const both = add.find((name) => remove.includes(name));
+  if (both !== undefined) throw new TypeError(`the label "${both}" is both added and removed`);
+
+  return withChoice(directory, text, options, (index, choice) => {
+    const relabel = (tx: Transaction): number => {
+      if (!Array.isArray(choice)) return tx.relabel(choice, { add, remove });
+      return choice.filter((id) => {
+        const labels = index.labelsOf(id);
+        for (const name of add) tx.addLabel(id, name);
+        for (const name of remove) tx.removeLabel(id, name);
+        return (
+          add.some((name) => !labels.includes(name)) || remove.some((name) => labels.includes(name))
+        );
+      }).length;
+    };
+    const changed = dryRun ? rehearse(index, relabel) : index.transaction(relabel);
+    if (dryRun && !json) printAll(sample(index, choice));
+    const words = `${dryRun ? 'Would change' : 'Changed'} the labels of ${counted(changed, 'document')}.`;
+    report(json, { changed, dryRun }, words);
+  });
+}
+
+function deleting(choice: Choice): (tx: Transaction) => number {
+  return (tx) =>
+    Array.isArray(choice) ? choice.filter((id) => tx.delete(id)).length : tx.deleteWhere(choice);
+}
+
+/** The ids that the user agrees to delete: a document that matches only later is not among them. */
+async function agreedIds(
+  index: Index,
+  choice: Choice,
+  descriptor: 1 | 2,
+): Promise<number[] | undefined> {
+  rehearse(index, deleting(choice));
+  const ids = Array.isArray(choice) ? choice : index.search(choice);
+  if (ids.length === 0) return ids;
+  for (const hit of sample(index, choice)) write(descriptor, `${hit}\n`);
+  return (await confirm(descriptor, `Delete ${counted(ids.length, 'document')}?`))
+    ? ids
+    : undefined;
+}
+
+export function deleteDocuments(
+  directory: string,
+  text: string | undefined,
+  options: ChangeOptions & { yes?: boolean },
+): Promise<void> {
+  const { dryRun, json, yes } = options;
+  return withChoice(directory, text, options, async (index, choice) => {
+    if (dryRun) {
+      const deleted = rehearse(index, deleting(choice));
+      if (!json) printAll(sample(index, choice));
+      return report(json, { deleted, dryRun }, `Would delete ${counted(deleted, 'document')}.`);
+    }
+    const descriptor = yes ? undefined : promptDescriptor();
+    const agreed = descriptor ? await agreedIds(index, choice, descriptor) : choice;
+    if (!agreed) process.exitCode = EXIT.noMatch;
+    const deleted = agreed ? index.transaction(deleting(agreed)) : 0;
+    report(json, { deleted }, `Deleted ${counted(deleted, 'document')}.`);
+  });
 }

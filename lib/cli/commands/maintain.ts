@@ -28,11 +28,17 @@ export function stats(directory: string, { json }: Options): void {
     print(toJson({ ...all, labels: Object.fromEntries(labels) }));
     return;
   }
-  const { fields, ...figures } = all;
+  const { fields, backgroundError, ...figures } = all;
   const section = (title: string, rows: [string, unknown][]): string[] =>
     rows.length > 0 ? ['', title, ...table(rows, '  ')] : [];
   printAll([
     ...table(Object.entries({ ...figures, bytes: `${all.bytes} (${megabytes(all.bytes)})` })),
+    ...section(
+      'backgroundError',
+      Object.entries(
+        backgroundError ? { ...backgroundError, time: backgroundError.time.toISOString() } : {},
+      ),
+    ),
     ...section('fields', Object.entries(fields)),
     ...section('labels', [...labels]),
   ]);

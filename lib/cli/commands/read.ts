@@ -1,14 +1,9 @@
-// search, count, watch and export: the commands that only read.
-import { type Document, Index, Query } from '../../index.js';
+// search, show, count, watch and export: the commands that only read.
+import { type Document, Index, type Query } from '../../index.js';
 import { matchingName } from '../field-names.js';
-import { HitPrinter } from '../hits.js';
+import { HitPrinter, wholeDocument } from '../hits.js';
+import { parseQuery, type QueryOptions } from '../query.js';
 import { EXIT, isTerminal, print, printAll, tell, toJson } from '../terminal.js';
-
-export interface QueryOptions {
-  in?: string[];
-  timeZone?: string;
-  strict?: boolean;
-}
 
 interface HitOptions extends QueryOptions {
   show?: string[];
@@ -36,18 +31,14 @@ function open(directory: string): Index {
 }
 
 /** Import writes headings in lower case, so `Title:` is taken to mean the field `title`. */
-function parse(
-  index: Index,
-  text: string,
-  { in: defaultFields, timeZone, strict }: QueryOptions,
-): Query {
+function parse(index: Index, text: string, options: QueryOptions): Query {
   let names: string[] | undefined;
   const resolved = text.replace(NAME_BEFORE_COLON, (name, at: number) => {
     if (text.slice(0, at).split('"').length % 2 === 0) return name;
     names ??= Object.keys(index.stats().fields);
     return matchingName(name, names) ?? name;
   });
-  return Query.parse(resolved, { defaultFields, timeZone, strict });
+  return parseQuery(index, resolved, options);
 }
 
 function formatter(
@@ -84,6 +75,21 @@ export function search(directory: string, text: string, options: SearchOptions):
   if (found === 0) process.exitCode = EXIT.noMatch;
   else if (cursor !== undefined && !options.json)
     tell('there are more matches; see --limit and --all');
+}
+
+export function show(directory: string, ids: number[], { json }: { json?: boolean }): void {
+  const index = open(directory);
+  let gap = '';
+  for (const id of ids) {
+    const document = index.get(id);
+    if (document) {
+      print(json ? toJson(document) : gap + wholeDocument(document));
+      gap = '\n';
+    } else {
+      tell(`there is no document ${id}`);
+      process.exitCode = EXIT.noMatch;
+    }
+  }
 }
 
 export function count(

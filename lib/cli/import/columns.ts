@@ -1,9 +1,12 @@
-// Gives each value its field's kind. A field that the index lacks takes the kind that suits all its
-// values in the batch where it first appears. A value that its field cannot hold is kept as text
-// beside it, in NAME.text.
+// Gives each value its field's kind. No value is dropped: one that its field cannot hold is kept as
+// text beside it, in NAME.text, and one whose field the index has no room for joins a shared field.
 import type { FieldKind, Value } from '../../index.js';
-import { isPlaceholder, looksLike, type Notation } from '../read/notations.js';
-import { InputError, type Row, type Source, setField } from '../read/source.js';
+import { isDisputable, isPlaceholder, type Measure, type Notation } from '../read/notations.js';
+import { type Row, setField } from '../read/rows.js';
+import { InputError, type Source } from '../read/source.js';
+import { inferKind } from './inference.js';
+import type { Kinds } from './kinds.js';
+import { bestNotations, convert, isAmbiguous, quoted, type Sample, twoWays } from './samples.js';
 
 interface Column {
   kind: FieldKind;
@@ -11,36 +14,13 @@ interface Column {
   notations: Notation[];
 }
 
-interface Sample {
-  value: NonNullable<Value>;
-  line: number;
-}
-
-function quoted(value: Value): string {
-  const text = String(value);
-  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
-}
-
 function asText(value: NonNullable<Value>): string | readonly string[] {
   if (value instanceof Date) return value.toISOString();
   return typeof value === 'number' ? String(value) : value;
 }
 
-function convert(
-  value: Value,
-  kind: FieldKind,
-  notation: Notation | undefined,
-): number | Date | undefined {
-  if (typeof value !== 'string') {
-    if (kind === 'number') return typeof value === 'number' ? value : undefined;
-    return value instanceof Date ? value : undefined;
-  }
-  const read = notation?.read(value);
-  return read === undefined || kind === 'number' ? read : new Date(read);
-}
-
-function misfits(samples: Sample[], kind: FieldKind, notation: Notation): Sample[] {
-  return samples.filter(({ value }) => convert(value, kind, notation) === undefined);
+function isMeasure(kind: FieldKind): kind is Measure {
+  return kind === 'number' || kind === 'date';
 }
 
 export class Columns {
@@ -49,122 +29,128 @@ export class Columns {
   /** `kinds` is shared by all inputs of an import, and gains the fields that this one brings. */
   constructor(
     private readonly source: Source,
-    private readonly kinds: Map<string, FieldKind>,
+    private readonly kinds: Kinds,
   ) {}
 
-  /** Whether more rows could not change how these are read. */
+  /** Whether more rows could not change how these are read, so that they need no `settle`. */
   isSettled(rows: Row[]): boolean {
-    return this.#unsettled(rows).size === 0;
+    for (const { fields } of rows)
+      for (const name in fields) if (this.#isOpen(name, fields[name])) return false;
+    return true;
   }
 
+  /** Decides the kinds and notations that the rows leave open. */
+  settle(rows: Row[]): void {
+    const open = new Map<string, Sample[]>();
+    for (const { fields, line } of rows) {
+      for (const name in fields) {
+        const value = fields[name];
+        if (!this.#isOpen(name, value)) continue;
+        const samples = open.get(name);
+        if (samples) samples.push({ value, line });
+        else open.set(name, [{ value, line }]);
+      }
+    }
+    for (const [name, samples] of open)
+      if (this.kinds.hasRoomFor(name)) this.#settleColumn(name, samples);
+  }
+
+  /** Converts the values of settled rows in place. */
   fit(rows: Row[]): void {
-    for (const [name, samples] of this.#unsettled(rows)) this.#settle(name, samples);
     for (const row of rows) {
+      let homeless: string[] | undefined;
       for (const name in row.fields) {
         const value = row.fields[name];
+        if (value == null) continue;
         const column = this.#columns.get(name);
-        if (value == null || !column) continue;
-        if (column.kind === 'number' || column.kind === 'date') {
-          const converted = convert(value, column.kind, column.notations[0]);
-          row.fields[name] = converted;
-          if (converted === undefined && value !== '')
-            this.#keepAside(row, name, column.kind, value);
+        if (!column) {
+          homeless ??= [];
+          homeless.push(name);
+        } else if (isMeasure(column.kind)) {
+          if (!this.#convert(row, name, column.kind, column.notations, value)) {
+            homeless ??= [];
+            homeless.push(this.#keepAside(row, name, column, value));
+          }
         } else if (typeof value !== 'string') {
           row.fields[name] = asText(value);
         }
       }
+      if (homeless) this.#overflow(row, homeless);
     }
   }
 
-  #unsettled(rows: Row[]): Map<string, Sample[]> {
-    const unsettled = new Map<string, Sample[]>();
-    for (const { fields, line } of rows) {
-      for (const name in fields) {
-        const value = fields[name];
-        if (value == null || (this.#columns.get(name)?.notations.length ?? 2) < 2) continue;
-        const samples = unsettled.get(name);
-        if (samples) samples.push({ value, line });
-        else unsettled.set(name, [{ value, line }]);
+  #isOpen(name: string, value: Value): value is NonNullable<Value> {
+    if (value == null) return false;
+    const column = this.#columns.get(name);
+    if (!column) return this.kinds.hasRoomFor(name);
+    return column.notations.length > 1 && isDisputable(column.kind as Measure, value);
+  }
+
+  #settleColumn(name: string, all: Sample[]): void {
+    const { source, kinds } = this;
+    const samples = all.filter(({ value }) => typeof value !== 'string' || !isPlaceholder(value));
+    const kind = kinds.get(name) ?? inferKind(source, name, samples);
+    let notations: Notation[] = [];
+    if (isMeasure(kind)) {
+      const rivals = this.#columns.get(name)?.notations ?? source.dialect[kind];
+      notations = bestNotations(rivals, kind, samples);
+      const disputed =
+        source.dialect.refusesAmbiguity &&
+        samples.find(({ value }) => isAmbiguous(value, kind, notations));
+      if (disputed) {
+        const asIs = kinds.has(name) ? '' : `, or --text ${name}`;
+        const cause = `${quoted(disputed.value)} in ${name} ${twoWays(notations)}${asIs}`;
+        throw new InputError(disputed.line, cause);
       }
     }
-    return unsettled;
-  }
-
-  #settle(name: string, all: Sample[]): void {
-    const samples = all.filter(({ value }) => typeof value !== 'string' || !isPlaceholder(value));
-    const kind = this.kinds.get(name) ?? this.#infer(name, samples);
-    let notations: Notation[] = [];
-    if (kind === 'number' || kind === 'date') {
-      const rivals = this.#columns.get(name)?.notations ?? this.#notations(kind, samples);
-      const misses = rivals.map((notation) => misfits(samples, kind, notation).length);
-      notations = rivals.filter((_, at) => misses[at] === Math.min(...misses));
-      this.#refuseAmbiguity(name, samples, notations);
-    }
-    this.kinds.set(name, kind);
+    kinds.set(name, kind);
     this.#columns.set(name, { kind, notations });
   }
 
-  #notations(kind: 'number' | 'date', samples: Sample[]): Notation[] {
-    return this.source.dialect[kind].filter(
-      ({ sign }) => !sign || samples.some(({ value }) => String(value).includes(sign)),
-    );
+  /** Whether the field now holds all of the value. Of a list it takes the first item. */
+  #convert(row: Row, name: string, kind: Measure, notations: Notation[], value: Value): boolean {
+    const isList = Array.isArray(value);
+    const single: Value = isList ? value[0] : value;
+    const converted = isAmbiguous(single, kind, notations)
+      ? undefined
+      : convert(single, kind, notations[0]);
+    row.fields[name] = converted;
+    return converted === undefined ? value === '' : !isList || value.length === 1;
   }
 
-  #infer(name: string, samples: Sample[]): FieldKind {
-    const { infers } = this.source.dialect;
-    const [first] = samples;
-    if (!first || samples.every(({ value }) => Array.isArray(value))) return 'text';
-    const explain = (kind: string, { line, value }: Sample, fault: string): void =>
-      this.source.warn(
-        line,
-        `${name} is imported as text, without ${kind} ranges, because ${quoted(value)} ${fault}`,
-        name,
-      );
-
-    for (const kind of ['number', 'date'] as const) {
-      const isNative = ({ value }: Sample): boolean =>
-        convert(value, kind, undefined) !== undefined;
-      const mayInfer = infers.includes(kind) || samples.some(isNative);
-      const isWorthTrying = mayInfer || (infers.length > 0 && looksLike(kind, String(first.value)));
-      if (!isWorthTrying) continue;
-      const [strays = []] = this.#notations(kind, samples)
-        .map((notation) => misfits(samples, kind, notation))
-        .sort((a, b) => a.length - b.length);
-      const [stray] = strays;
-      const insist = `(to insist, give --${kind}s ${name})`;
-      if (!stray && mayInfer) return kind;
-      if (!stray) explain(kind, first, `is in quotes ${insist}`);
-      else if (strays.length * 2 <= samples.length)
-        explain(kind, stray, `is not a ${kind} ${insist}`);
-      else if (strays.every(({ value }) => looksLike(kind, String(value))))
-        explain(kind, stray, kind === 'date' ? 'is not an ISO date' : 'is not a plain number');
-    }
-    return 'text';
-  }
-
-  #refuseAmbiguity(name: string, samples: Sample[], [one, other]: Notation[]): void {
-    if (!one || !other) return;
-    const disputed = samples.find(
-      ({ value }) => typeof value === 'string' && one.read(value) !== other.read(value),
-    );
-    if (!disputed) return;
-    const asIs = this.kinds.has(name) ? '' : `, or --text ${name}`;
-    throw new InputError(
-      disputed.line,
-      `${quoted(disputed.value)} in ${name} can be read in two ways; give ${one.option} or ${other.option}${asIs}`,
-    );
-  }
-
-  #keepAside(row: Row, name: string, kind: FieldKind, value: NonNullable<Value>): void {
+  /** Gives the name of the field that has the value now. */
+  #keepAside(row: Row, name: string, column: Column, value: NonNullable<Value>): string {
+    const { kind, notations } = column;
     let aside = `${name}.text`;
     while (row.fields[aside] != null || (this.kinds.get(aside) ?? 'text') !== 'text')
       aside += '.text';
-    this.kinds.set(aside, 'text');
     setField(row.fields, aside, asText(value));
+    if (!this.kinds.hasRoomFor(aside)) return aside;
+    this.kinds.set(aside, 'text');
+    const fault = isAmbiguous(value, kind as Measure, notations)
+      ? `in ${name} ${twoWays(notations)}`
+      : `is not a ${kind}, as ${name} is`;
     this.source.warn(
       row.line,
-      `${quoted(value)} is not a ${kind}, as ${name} is; such values are kept in ${aside}`,
+      `${quoted(value)} ${fault}; such values are kept in ${aside}`,
       aside,
     );
+    return aside;
+  }
+
+  /** Moves those of the fields that the index has no room for into one, as `name: value`. */
+  #overflow({ fields, line }: Row, names: string[]): void {
+    const texts = names
+      .filter((name) => !this.kinds.has(name))
+      .flatMap((name) => {
+        const values = [asText(fields[name] as NonNullable<Value>)].flat();
+        delete fields[name];
+        return values.map((value) => `${name}: ${value}`);
+      });
+    if (texts.length === 0) return;
+    const shared = this.kinds.overflowField();
+    setField(fields, shared, [asText(fields[shared] ?? []), texts].flat());
+    const message = `the index has no room for more fields; their names and values are kept in ${shared}`;
+    this.source.warn(line, message);
   }
 }

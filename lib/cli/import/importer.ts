@@ -1,7 +1,7 @@
 // Reads inputs in turn and hands their records to the writer in batches of bounded size.
-import { detectFormat, type Format, readRows } from '../read/formats.js';
-import type { Input } from '../read/inputs.js';
-import { InputError, type Listener, Source } from '../read/source.js';
+import { InputError, type Listener, type Schema, Source } from '../read/source.js';
+import { detectFormat, type Format, readRows } from './formats.js';
+import type { Input } from './inputs.js';
 import { Intake, isBatch, type Size } from './intake.js';
 import { type ImportOptions, Target } from './target.js';
 import type { Run } from './writer.js';
@@ -42,6 +42,7 @@ export class Importer {
   readonly #sourceListener: Listener = {
     warn: (...message) => this.#tell(() => this.listener.warn(...message)),
     reject: (...message) => this.#tell(() => this.listener.reject(...message)),
+    skip: (...message) => this.listener.skip(...message),
     advance: (bytes) => this.listener.advance(bytes),
   };
 
@@ -56,18 +57,21 @@ export class Importer {
     let intake: Intake | undefined;
     try {
       await source.open();
-      const format = detectFormat(source, input.format);
-      intake = new Intake(source, format, (run) => {
-        this.target ??= new Target(this.directory, this.options, run);
-        return this.target;
-      });
+      const format = detectFormat(source, input);
+      if (!format) return source.skip(0, 'not mail');
+      intake = new Intake(source, format, () => this.open(source.schema));
       if (intake.isMail !== (this.#ready[0]?.isMail ?? intake.isMail)) this.flush();
-      const pieces = await readRows(source, format, input.folder);
+      const pieces = await readRows(source, format, input);
       for await (const piece of input.bytes === undefined ? withPauses(pieces) : pieces) {
         if (piece) intake.take(piece);
-        if (!piece || intake.isFull) this.#takeOver(intake, format, !piece);
+        if (piece && !intake.isFull) continue;
+        this.#takeOver(intake, format);
+        // A first batch waits for the unread rows that follow to share its commit, but for no other batch.
+        const waits = !Array.isArray(piece) && !intake.hasUnread && this.#ready.length === 1;
+        if (!piece || (!waits && this.#isDue(intake))) this.flush(intake);
       }
-      this.#takeOver(intake, format, false);
+      this.#takeOver(intake, format);
+      if (this.#isDue(intake)) this.flush(intake);
       if (intake.taken + source.rejected === 0) source.warn(0, 'no records were found');
     } catch (error) {
       // Node's errors for files and gzip carry an errno; the index's own do not.
@@ -78,16 +82,22 @@ export class Importer {
     }
   }
 
+  /** The index, which is created if there is none. */
+  open(schema?: Schema): Target {
+    this.target ??= new Target(this.directory, this.options, schema);
+    return this.target;
+  }
+
   /** Commits the rows that are ready, and with them those that `intake` has yet to read. */
   flush(intake?: Intake): void {
     const runs = this.#ready;
     this.#ready = [];
     this.#readySize = { rows: 0, length: 0 };
-    if (runs[0]?.isMail) this.target?.writer.writeMail(runs);
+    if (runs[0]?.isMail) this.target?.mailWriter.write(runs);
     else if (runs.length > 0 || intake?.hasUnread) this.#write(runs, intake);
   }
 
-  #takeOver(intake: Intake, format: Format, now: boolean): void {
+  #takeOver(intake: Intake, format: Format): void {
     const { rows, length } = intake.size;
     const run = intake.handOn();
     if (run) {
@@ -96,10 +106,10 @@ export class Importer {
       this.#readySize.rows += rows;
       this.#readySize.length += length;
     }
-    // A first batch waits for unread rows to share its commit, but for no other batch.
-    const mayWait = intake.readsLater && this.#ready.length === 1;
-    if (now || intake.hasUnread || (!mayWait && isBatch(this.#readySize, intake.isMail)))
-      this.flush(intake);
+  }
+
+  #isDue(intake: Intake): boolean {
+    return intake.hasUnread || isBatch(this.#readySize, intake.isMail);
   }
 
   /** If the input turns out to be bad, the runs before that are still committed. */

@@ -1,5 +1,6 @@
 // One input's records, from its reader until they are fit for the index.
-import { InputError, type Row, type Source, type UnreadRows } from '../read/source.js';
+import type { Row, UnreadRows } from '../read/rows.js';
+import { InputError, type Source } from '../read/source.js';
 import type { Target } from './target.js';
 import type { Run } from './writer.js';
 
@@ -38,8 +39,6 @@ export class Intake {
   taken = 0;
   /** That of the last record handed on, if any was. */
   lastLine: number | undefined;
-  /** Whether its reader lets records be read later. */
-  readsLater = false;
 
   #target: Target | undefined;
   #rows: Row[] = [];
@@ -50,11 +49,11 @@ export class Intake {
   /** Of all the pieces so far, read or not. */
   #inputLength = 0;
 
-  /** `targetFor` opens the index, to suit these records if it is new. */
+  /** `openTarget` opens the index, to suit this input if it is new. */
   constructor(
     private readonly source: Source,
     private readonly format: string,
-    private readonly targetFor: (run: Run) => Target,
+    private readonly openTarget: () => Target,
   ) {
     this.isMail = format === 'mbox' || format === 'eml';
   }
@@ -78,7 +77,6 @@ export class Intake {
       this.#hold(this.#count(piece));
       return;
     }
-    this.readsLater = true;
     if (this.#target) this.#putOff(piece, this.#target);
     else this.#hold(this.#count(piece.read()));
     this.#inputLength += piece.length;
@@ -89,7 +87,11 @@ export class Intake {
     const rows = this.#rows;
     this.#rows = [];
     this.#length = 0;
-    return rows.length > 0 ? this.#prepare(this.#runOf(rows)) : undefined;
+    if (rows.length === 0) return undefined;
+    this.#target ??= this.openTarget();
+    const run = this.#target.prepare(this.#runOf(rows));
+    this.lastLine = rows.at(-1)?.line;
+    return run;
   }
 
   /** Reads the rest as it is asked for. Records that bring a new field wait for a batch's worth. */
@@ -97,8 +99,10 @@ export class Intake {
     this.#unreadLength = 0;
     for (const piece of this.#unread.splice(0)) {
       const run = this.#runOf(this.#count(piece.read()));
-      if (this.#rows.length === 0 && this.#target?.isSettled(run)) {
-        yield this.#prepare(run);
+      const prepared = this.#rows.length === 0 && this.#target?.prepareIfSettled(run);
+      if (prepared) {
+        this.lastLine = run.rows.at(-1)?.line ?? this.lastLine;
+        yield prepared;
       } else {
         this.#hold(run.rows);
         if (this.isFull) yield this.handOn() as Run;
@@ -119,13 +123,6 @@ export class Intake {
 
   #runOf(rows: Row[]): Run {
     return { source: this.source, rows, isMail: this.isMail };
-  }
-
-  #prepare(run: Run): Run {
-    this.#target ??= this.targetFor(run);
-    const prepared = this.#target.prepare(run);
-    this.lastLine = run.rows.at(-1)?.line ?? this.lastLine;
-    return prepared;
   }
 
   #count(rows: Row[]): Row[] {

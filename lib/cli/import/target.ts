@@ -1,10 +1,16 @@
 // The index that an import fills: creates it to suit the first records, and makes later ones suit it.
 import { type FieldKind, Index } from '../../index.js';
+import { ADDRESS_HEADERS, addressField } from '../addresses.js';
 import { matchingName } from '../field-names.js';
-import { type Fields, type ReadOptions, type Row, type Source, setField } from '../read/source.js';
+import { type Fields, type Row, setField } from '../read/rows.js';
+import type { ReadOptions, Schema, Source } from '../read/source.js';
 import { Columns } from './columns.js';
-import { MAIL_KEYWORDS } from './threads.js';
-import { type Run, Writer } from './writer.js';
+import { Kinds } from './kinds.js';
+import { MailWriter } from './mail-writer.js';
+import { THREAD_KEYWORDS } from './threads.js';
+import { type Run, type Tally, Writer } from './writer.js';
+
+const MAIL_KEYWORDS = [...THREAD_KEYWORDS, ...ADDRESS_HEADERS.map(addressField)];
 
 export interface ImportOptions extends ReadOptions {
   key?: string[];
@@ -40,59 +46,74 @@ function setKey(source: Source, row: Row, names: string[], written: Fields): boo
 }
 
 export class Target {
+  readonly index: Index;
+  readonly tally: Tally = { added: 0, replaced: 0, present: 0 };
   readonly writer: Writer;
+  readonly mailWriter: MailWriter;
   readonly #options: ImportOptions;
-  readonly #kinds = new Map<string, FieldKind>();
+  readonly #kinds: Kinds;
   readonly #columns = new WeakMap<Source, Columns>();
   readonly #refused = new Set<string>();
 
-  constructor(directory: string, options: ImportOptions, first: Run) {
+  /** `schema` is that of the first input, if it is an export. */
+  constructor(directory: string, options: ImportOptions, schema?: Schema) {
     this.#options = options;
-    const keywords = this.#askedKinds(first).flatMap(([name, kind]) =>
-      kind === 'keyword' ? name : [],
-    );
-    const { store, foldAccents } = first.source.schema ?? {};
-    const creation = { keywords: [...new Set(keywords)], store, foldAccents };
-    const index = Index.open(directory, Index.exists(directory) ? {} : creation);
-    this.writer = new Writer(index, options.ifAbsent ?? false);
-    for (const [name, kind] of Object.entries(index.stats().fields)) this.#kinds.set(name, kind);
+    const { store, foldAccents } = schema ?? {};
+    this.index = Index.open(directory, Index.exists(directory) ? {} : { store, foldAccents });
+    this.writer = new Writer(this.index, this.tally, options.ifAbsent ?? false);
+    this.mailWriter = new MailWriter(this.index, this.tally, options.ifAbsent ?? false);
+    this.#kinds = new Kinds(Object.entries(this.index.stats().fields));
   }
 
   get isShared(): boolean {
-    return this.writer.index.stats().openHandles > 1;
-  }
-
-  /** Whether the rows bring no field whose kind or notation a larger sample should decide. */
-  isSettled({ source, rows }: Run): boolean {
-    return this.#columns.get(source)?.isSettled(rows) ?? false;
+    return this.index.stats().openHandles > 1;
   }
 
   /** Gives the rows their final names, kinds, labels and keys. Rows that can have no key are rejected. */
   prepare(run: Run): Run {
-    const { source, rows, isMail } = run;
-    const { key, label } = this.#options;
+    const { source, rows } = run;
     if (source.looseNames) this.#useKnownNames(rows);
-    for (const [name, kind] of this.#askedKinds(run)) {
-      const actual = this.#kinds.get(name) ?? (kind === 'keyword' ? 'text' : kind);
-      this.#kinds.set(name, actual);
-      if (actual === kind || this.#refused.has(name)) continue;
-      this.#refused.add(name);
-      source.warn(
-        0,
-        `${name} is a ${actual} field in this index, and cannot become a ${kind} field`,
-      );
-    }
-    if (label) for (const row of rows) row.labels = [...(row.labels ?? []), ...label];
-
-    const written = key && !isMail ? rows.map((row) => ({ ...row.fields })) : undefined;
+    this.#declareKinds(run);
     const columns = this.#columns.get(source) ?? new Columns(source, this.#kinds);
     this.#columns.set(source, columns);
+    columns.settle(rows);
+    return this.#finish(run, columns);
+  }
+
+  /** As `prepare`, unless the rows bring a field whose kind or notation a larger sample should decide. */
+  prepareIfSettled(run: Run): Run | undefined {
+    const columns = this.#columns.get(run.source);
+    return columns?.isSettled(run.rows) ? this.#finish(run, columns) : undefined;
+  }
+
+  #finish(run: Run, columns: Columns): Run {
+    const { source, rows, isMail } = run;
+    const { key, label } = this.#options;
+    if (label) for (const row of rows) row.labels = [...(row.labels ?? []), ...label];
+    const written = key && !isMail ? rows.map((row) => ({ ...row.fields })) : undefined;
     columns.fit(rows);
     if (!key || !written) return run;
     return {
       ...run,
       rows: rows.filter((row, at) => setKey(source, row, key, written[at] as Fields)),
     };
+  }
+
+  #declareKinds(run: Run): void {
+    const keywords: string[] = [];
+    for (const [name, kind] of this.#askedKinds(run)) {
+      const actual = this.#kinds.get(name);
+      if (actual === undefined && this.#kinds.hasRoomFor(name)) {
+        this.#kinds.set(name, kind);
+        if (kind === 'keyword') keywords.push(name);
+      } else if (actual && actual !== kind && !this.#refused.has(name)) {
+        this.#refused.add(name);
+        const message = `${name} is a ${actual} field in this index, and cannot become a ${kind} field`;
+        run.source.warn(0, message);
+      }
+    }
+    // The index keeps the keywords that any handle names.
+    if (keywords.length > 0) Index.open(this.index.path, { keywords }).close();
   }
 
   /** The kinds that options, mail or an export ask for. */

@@ -1,9 +1,9 @@
 // Gives mails their `thread`. Two mails share one if either cites the other, or both cite a third,
 // in whatever order they arrive. The index is the only memory between batches.
 import { type Entry, type Index, Query, type Transaction } from '../../index.js';
-import type { Row } from '../read/source.js';
+import type { Row } from '../read/rows.js';
 
-export const MAIL_KEYWORDS = ['thread', 'message_id', 'references'];
+export const THREAD_KEYWORDS = ['thread', 'message_id', 'references'];
 
 /** A set in a union-find over one batch. */
 interface Thread {

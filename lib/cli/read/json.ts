@@ -1,22 +1,14 @@
-// JSON and JSON Lines: each object is a record, and an export's lines keep their keys and labels.
+// JSON: each object is a record, and an export's lines keep their keys and labels.
 import type { Key } from '../../index.js';
 import { JsonSplitter, type JsonText } from './json-splitter.js';
-import { recordPerLine } from './lines.js';
-import { json } from './notations.js';
-import {
-  countLines,
-  type Fields,
-  InputError,
-  type Row,
-  type Schema,
-  type Source,
-  setField,
-  type UnreadRows,
-} from './source.js';
+import { addText, type Fields, type Row, setField } from './rows.js';
+import { countLines, InputError, type Schema, type Source } from './source.js';
+import { withoutTerminalCodes } from './terminal-codes.js';
 
 type JsonObject = Record<string, unknown>;
 
 const MAX_DEPTH = 64;
+const MAX_WRAPPER_DEPTH = 5;
 const DOCUMENT_MEMBERS = new Set(['id', 'key', 'fields', 'labels', 'snippet', 'schema']);
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:[eE][-+]?\d+)?/g;
 
@@ -58,9 +50,7 @@ function flatten(
     }
   } else {
     if (!trusted && isUnsafe(value)) throw ROUNDED;
-    const earlier = Object.hasOwn(fields, name) ? fields[name] : undefined;
-    if (Array.isArray(earlier)) earlier.push(String(value));
-    else if (earlier !== undefined) setField(fields, name, [String(earlier), String(value)]);
+    if (Object.hasOwn(fields, name)) addText(fields, name, String(value));
     else if (listed) setField(fields, name, [String(value)]);
     else setField(fields, name, typeof value === 'number' ? value : String(value));
   }
@@ -107,12 +97,23 @@ function isSchema(value: unknown): value is Schema {
   );
 }
 
+/** `text` is the JSON that the fields were read from, in which an ESC can only be an escape. */
+function cleaned(fields: Fields, text: string): Fields {
+  if (!text.includes('\\u001')) return fields;
+  for (const [name, value] of Object.entries(fields)) {
+    if (typeof value === 'string') fields[name] = withoutTerminalCodes(value);
+    else if (Array.isArray(value)) fields[name] = value.map(withoutTerminalCodes);
+  }
+  return fields;
+}
+
+/** Throws a SyntaxError or a RangeError for a bad record. */
 function toRow(source: Source, text: string, line: number, trusted = false): Row {
   const record: unknown = JSON.parse(text);
   if (!isObject(record)) {
     throw new RangeError(`a record must be a JSON object, not ${text.trim().slice(0, 40)}`);
   }
-  if (isFlat(record)) return { line, fields: record as Fields };
+  if (isFlat(record)) return { line, fields: cleaned(record as Fields, text) };
   if (isDocument(record)) {
     if (isSchema(record.schema)) source.schema ??= record.schema;
     const labels = record.labels as string[] | undefined;
@@ -126,66 +127,60 @@ function toRow(source: Source, text: string, line: number, trusted = false): Row
   try {
     const fields: Fields = {};
     flatten(fields, '', record, false, 0, trusted);
-    return { line, fields };
+    return { line, fields: cleaned(fields, text) };
   } catch (error) {
     if (error !== ROUNDED) throw error;
     return toRow(source, quoteLongIntegers(text), line, true);
   }
 }
 
-/** Gives nothing for blank text, or for a bad record, which it reports. */
-function rowOrReject(source: Source, text: string, line: number): Row | undefined {
+/** What is wrong with a record, and on which line. */
+export interface Fault {
+  line: number;
+  fault: string;
+}
+
+export function readRecord(source: Source, text: string, line: number): Row | Fault {
   try {
     return toRow(source, text, line);
   } catch (error) {
-    if (error instanceof RangeError) source.reject(line, error.message);
-    else if (!(error instanceof SyntaxError)) throw error;
-    else if (text.trim() !== '') {
-      const position = Number(/at position (\d+)/.exec(error.message)?.[1] ?? 0);
-      const cause = error.message.replace(/(?: in JSON)? at position.*| is not valid JSON$/s, '');
-      source.reject(line + countLines(text.slice(0, position)), `invalid JSON: ${cause}`);
-    }
-    return undefined;
+    if (error instanceof RangeError) return { line, fault: error.message };
+    if (!(error instanceof SyntaxError)) throw error;
+    const position = Number(/at position (\d+)/.exec(error.message)?.[1] ?? 0);
+    const cause = error.message.replace(/(?: in JSON)? at position.*| is not valid JSON$/s, '');
+    return { line: line + countLines(text.slice(0, position)), fault: `invalid JSON: ${cause}` };
   }
 }
 
 function collect(rows: Row[], source: Source, text: string, line: number): void {
-  const row = rowOrReject(source, text, line);
-  if (row) rows.push(row);
+  const record = readRecord(source, text, line);
+  if ('fault' in record) source.reject(record.line, record.fault);
+  else rows.push(record);
 }
 
-export function readJsonLines(source: Source): AsyncGenerator<UnreadRows> {
-  source.dialect = json;
-  return recordPerLine(source, rowOrReject);
+/** The paths and lengths of the lists of objects in an object. */
+function* listsIn(value: JsonObject, prefix: string, depth: number): Generator<[string, number]> {
+  for (const [name, inner] of Object.entries(value)) {
+    if (Array.isArray(inner) && inner.length > 0 && inner.every(isObject))
+      yield [prefix + name, inner.length];
+    else if (isObject(inner) && depth < MAX_WRAPPER_DEPTH)
+      yield* listsIn(inner, `${prefix}${name}.`, depth + 1);
+  }
 }
 
-/** The member that makes a lone object look like a wrapper around the real records. */
+/** The longest list in a lone object, which then looks like a wrapper around the real records. */
 function wrappedList(text: string): string | undefined {
-  let level: [string, unknown][];
+  let wrapper: unknown;
   try {
-    level = Object.entries(JSON.parse(text));
+    wrapper = JSON.parse(text);
   } catch {
     return undefined; // Reported as a bad record.
   }
-  for (let depth = 0; depth < 3; depth++) {
-    const list = level.find(
-      ([, value]) => Array.isArray(value) && value.length > 0 && value.every(isObject),
-    );
-    if (list) return list[0];
-    level = level.flatMap(([path, value]) =>
-      isObject(value)
-        ? Object.entries(value).map(([name, inner]): [string, unknown] => [
-            `${path}.${name}`,
-            inner,
-          ])
-        : [],
-    );
-  }
-  return undefined;
+  const lists = isObject(wrapper) ? [...listsIn(wrapper, '', 1)] : [];
+  return lists.sort((a, b) => b[1] - a[1])[0]?.[0];
 }
 
 export async function* readJson(source: Source): AsyncGenerator<Row[]> {
-  source.dialect = json;
   const path = source.options.records;
   const splitter = new JsonSplitter(path === undefined || path === '.' ? '' : path);
   // A first record outside any list is held back until a second shows that it is not a wrapper.

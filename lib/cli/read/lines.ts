@@ -1,5 +1,6 @@
 // Inputs that are read line by line.
-import { InputError, MAX_RECORD_LENGTH, type Row, type Source, type UnreadRows } from './source.js';
+import type { Row, UnreadRows } from './rows.js';
+import { InputError, MAX_RECORD_LENGTH, type Source } from './source.js';
 
 /** Whole lines, without their `\n`; `first` is the number of the first. */
 export interface Lines {
@@ -40,7 +41,7 @@ export async function* splitLines(pieces: AsyncIterable<string>): AsyncGenerator
 /** For formats with a record on each line. `toRow` gives nothing for a blank or a bad one. */
 export async function* recordPerLine(
   source: Source,
-  toRow: (source: Source, text: string, line: number) => Row | undefined,
+  toRow: (text: string, line: number) => Row | undefined,
   { lossy = false } = {},
 ): AsyncGenerator<UnreadRows> {
   const decode = source.decoder({ lossy });
@@ -49,7 +50,7 @@ export async function* recordPerLine(
     const rows: Row[] = [];
     let line = first;
     for (const text of lines) {
-      const row = text === '' ? undefined : toRow(source, text, line);
+      const row = text === '' ? undefined : toRow(text, line);
       if (row) rows.push(row);
       line++;
     }

@@ -1,28 +1,11 @@
-// One input (a file or standard input) as bytes, text or lines, and what a reader makes of it.
+// One input (a file or standard input) as bytes or text, and the messages about it.
 import type { Readable } from 'node:stream';
-import type { FieldKind, Key, Value } from '../../index.js';
-import { type Dialect, literal } from './notations.js';
+import type { FieldKind } from '../../index.js';
+import { DateReader } from '../dates/reader.js';
+import type { Zone } from '../dates/zones.js';
+import { type Dialect, jsonDialect, type NotationOptions } from './notations.js';
 
-const { createReadStream } = process.getBuiltinModule('node:fs');
-
-export type Fields = Record<string, Value>;
-
-/** A record as read. Its values take their fields' kinds later. */
-export interface Row {
-  line: number;
-  fields: Fields;
-  key?: Key;
-  labels?: string[];
-}
-
-/**
- * A part of an input whose records are read, in turn, only when they can be used at once. Most then die young, which spares
- * the garbage collector as much time as parsing takes.
- */
-export interface UnreadRows {
-  length: number;
-  read(): Row[];
-}
+const { createReadStream, fstatSync, statSync } = process.getBuiltinModule('node:fs');
 
 /** What an export says of the index that it came from. */
 export interface Schema {
@@ -31,7 +14,7 @@ export interface Schema {
   foldAccents?: boolean;
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends NotationOptions {
   format?: string;
   encoding?: string;
   records?: string;
@@ -39,8 +22,8 @@ export interface ReadOptions {
   headerLine?: number;
   columns?: string[];
   quotes?: boolean;
-  decimal?: 'point' | 'comma';
-  dateOrder?: 'dmy' | 'mdy';
+  /** The zone of times that name none. */
+  zone?: Zone;
 }
 
 export interface Listener {
@@ -48,6 +31,8 @@ export interface Listener {
   warn(source: Source, line: number, message: string): void;
   /** One record was left out; reading goes on. */
   reject(source: Source, line: number, message: string): void;
+  /** A file or a record is not meant to be imported. `line` is 0 for a whole file. */
+  skip(source: Source, line: number, reason: string): void;
   advance(bytes: number): void;
 }
 
@@ -67,6 +52,8 @@ export const MAX_RECORD_LENGTH = 64 * 2 ** 20;
 const HEAD_BYTES = 1024;
 /** Just short of the size at which V8 gives each string pages of its own. */
 const CHUNK_BYTES = 120 * 1024;
+/** A log that is truncated under its writer begins with NULs, as many as it had bytes. */
+const HOLE = Buffer.alloc(4);
 const BYTE_ORDER_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 export function countLines(text: string): number {
@@ -75,21 +62,12 @@ export function countLines(text: string): number {
   return count;
 }
 
-/** Sets a field whose name comes from the input, and so may be `__proto__`. */
-export function setField(fields: Fields, name: string, value: Value): void {
-  if (name !== '__proto__') fields[name] = value;
-  else
-    Object.defineProperty(fields, name, {
-      value,
-      enumerable: true,
-      writable: true,
-      configurable: true,
-    });
-}
-
 export class Source {
-  /** How this input spells numbers and dates. Its reader sets it before the first row. */
-  dialect: Dialect = literal;
+  readonly dates: DateReader;
+  /** How this input spells numbers and dates. Its reader may set it before the first row. */
+  dialect: Dialect;
+  /** The kinds that the reader knows for fields of its own making, which are not inferred. */
+  readonly kinds = new Map<string, FieldKind>();
   schema: Schema | undefined;
   /** Field names that differ only in case or spacing are one field. */
   looseNames = false;
@@ -99,6 +77,8 @@ export class Source {
 
   #stream: Readable | undefined;
   #chunks: AsyncIterator<Buffer> | undefined;
+  /** Undefined for a pipe, which is being written now. */
+  #modifiedAt: number | undefined;
   readonly #warned = new Set<string>();
 
   constructor(
@@ -106,7 +86,15 @@ export class Source {
     readonly path: string,
     readonly options: ReadOptions,
     private readonly listener: Listener,
-  ) {}
+  ) {
+    this.dates = new DateReader({
+      zone: options.zone,
+      writtenAt: () => this.#modifiedAt ?? Date.now(),
+      onAmbiguousZone: (name) =>
+        this.warn(0, `${name} names several zones, so its times are read as UTC; give --time-zone`),
+    });
+    this.dialect = jsonDialect(this.dates, options);
+  }
 
   get name(): string {
     return this.path === '-' ? 'standard input' : this.path;
@@ -122,6 +110,8 @@ export class Source {
 
   /** Reads the head. On a slow pipe it settles for a whole line, so that `tail -f` is not held up. */
   async open(): Promise<void> {
+    const stats = this.path === '-' ? fstatSync(0) : statSync(this.path);
+    if (stats.isFile()) this.#modifiedAt = stats.mtimeMs;
     const raw: Readable =
       this.path === '-'
         ? process.stdin
@@ -155,6 +145,10 @@ export class Source {
   reject(line: number, message: string): void {
     this.rejected++;
     this.listener.reject(this, line, message);
+  }
+
+  skip(line: number, reason: string): void {
+    this.listener.skip(this, line, reason);
   }
 
   bytes(): AsyncIterable<Buffer> {
@@ -210,10 +204,16 @@ export class Source {
   }
 
   async #fillHead(): Promise<void> {
+    let isInHole = false;
     while (this.head.length < HEAD_BYTES && !/\S.*\n/.test(this.head.toString('latin1'))) {
       const next = await this.#chunks?.next();
       if (!next || next.done) return;
-      this.head = Buffer.concat([this.head, next.value]);
+      const chunk: Buffer = next.value;
+      isInHole ||= this.head.length === 0 && chunk.subarray(0, HOLE.length).equals(HOLE);
+      const start = isInHole ? chunk.findIndex((byte) => byte !== 0) : 0;
+      if (start === -1) continue;
+      isInHole = false;
+      this.head = Buffer.concat([this.head, chunk.subarray(start)]);
     }
   }
 }

@@ -1,72 +1,41 @@
 // Works out from a table's first lines how it is split, where its header is, and what the columns
 // are called.
-import { type Options, parse } from 'csv-parse/sync';
+import { partsOf } from '../dates/reader.js';
 import { fieldName } from '../field-names.js';
-import { iso, isPlaceholder, tableDialect } from './notations.js';
-import {
-  countLines,
-  InputError,
-  MAX_RECORD_LENGTH,
-  type ReadOptions,
-  type Source,
-} from './source.js';
+import { CellSplitter, type Cells } from './cells.js';
+import { isPlaceholder, NUMBER_NOTATIONS } from './notations.js';
+import { InputError, type ReadOptions, type Source } from './source.js';
 
 export interface Layout {
   delimiter: string;
+  /** The field of each column. Columns with the same heading share one. */
   names: string[];
+  repeatsNames: boolean;
   /** The line on which the data begin. */
   firstLine: number;
 }
 
-/** What csv-parse gives under `parserOptions`. */
-export interface Parsed {
-  record: string[];
-  raw: string;
-}
-
-interface SampleRow {
-  line: number;
-  nextLine: number;
-  cells: string[];
+interface SampleRow extends Cells {
   filled: number;
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 60;
 const MAX_TITLE_ROWS = 10;
-const NUMBERS = tableDialect(';', {}).number;
 
-export function parserOptions(delimiter: string, { quotes }: ReadOptions): Options {
-  return {
-    delimiter,
-    record_delimiter: '\n',
-    quote: quotes === false ? null : '"',
-    relax_quotes: true,
-    relax_column_count: true,
-    // Tab-separated files seldom quote, so a cell there may go on after a quoted word.
-    trim: delimiter !== '\t',
-    max_record_size: MAX_RECORD_LENGTH,
-    raw: true,
-  };
-}
-
-/** The rows that hold something, as far as the text can be parsed. */
+/** The rows that hold something, as far as the text can be split. */
 function sampleRows(text: string, delimiter: string, options: ReadOptions): SampleRow[] {
   const rows: SampleRow[] = [];
-  let line = 1;
-  const keep = ({ record, raw }: Parsed): null => {
-    const cells = record.map((cell) => cell.trim());
-    const filled = cells.filter(Boolean).length;
-    const nextLine = line + Math.max(1, countLines(raw));
-    if (filled > 0) rows.push({ line, nextLine, cells, filled });
-    line = nextLine;
-    return null;
-  };
+  let left = SAMPLE_ROWS + (options.headerLine ?? 0);
   try {
-    const to = SAMPLE_ROWS + (options.headerLine ?? 0);
-    parse(text, { ...parserOptions(delimiter, options), to, on_record: keep as never });
-  } catch {
+    for (const row of new CellSplitter(delimiter, options.quotes !== false).push(text, true)) {
+      const filled = row.cells.filter(Boolean).length;
+      if (filled > 0) rows.push({ ...row, filled });
+      if (--left === 0) break;
+    }
+  } catch (error) {
     // The wrong delimiter, or a fault that the full read will report.
+    if (!(error instanceof InputError)) throw error;
   }
   return rows;
 }
@@ -100,11 +69,11 @@ function bestDelimiter(text: string, options: ReadOptions, fallback: string): st
 }
 
 function isNumber(cell = ''): boolean {
-  return NUMBERS.some(({ read }) => read(cell) !== undefined);
+  return NUMBER_NOTATIONS.some(({ read }) => read(cell) !== undefined);
 }
 
 function isDate(cell = ''): boolean {
-  return iso.read(cell) !== undefined;
+  return partsOf(cell) !== undefined;
 }
 
 function isWords({ cells }: SampleRow): boolean {
@@ -149,20 +118,9 @@ function findHeader(rows: SampleRow[]): SampleRow | undefined {
   return headerAfterGap(rows) ?? rows.find(isWide);
 }
 
-function columnNames(source: Source, headings: string[], line: number): string[] {
-  const names = new Set<string>();
-  for (const [at, heading] of headings.entries()) {
-    const plain = fieldName(heading) || `column_${at + 1}`;
-    let name = plain;
-    for (let copy = 2; names.has(name); copy++) name = `${plain}_${copy}`;
-    if (name !== plain)
-      source.warn(
-        line,
-        `two columns are headed "${heading}"; column ${at + 1} is the field ${name}`,
-      );
-    names.add(name);
-  }
-  return [...names];
+function layoutOf(delimiter: string, headings: string[], firstLine: number): Layout {
+  const names = headings.map((heading, at) => fieldName(heading) || `column_${at + 1}`);
+  return { delimiter, names, repeatsNames: new Set(names).size < names.length, firstLine };
 }
 
 export function findLayout(source: Source, text: string, usualDelimiter: string): Layout {
@@ -172,7 +130,7 @@ export function findLayout(source: Source, text: string, usualDelimiter: string)
     (row) => row.line > 1 || !/^sep=.?$/i.test(row.cells[0] ?? ''),
   );
   if (options.columns && options.headerLine === undefined) {
-    return { delimiter, names: columnNames(source, options.columns, 1), firstLine: 1 };
+    return layoutOf(delimiter, options.columns, 1);
   }
   const header = options.headerLine
     ? rows.find((row) => row.line === options.headerLine)
@@ -180,7 +138,7 @@ export function findLayout(source: Source, text: string, usualDelimiter: string)
   if (!header) {
     if (options.headerLine)
       throw new InputError(options.headerLine, 'there is no header on this line');
-    return { delimiter, names: [], firstLine: 1 };
+    return layoutOf(delimiter, [], 1);
   }
   if (options.headerLine === undefined) {
     const datum = findDatum(header, rows[rows.indexOf(header) + 1]);
@@ -199,6 +157,5 @@ export function findLayout(source: Source, text: string, usualDelimiter: string)
       );
     }
   }
-  const names = columnNames(source, options.columns ?? header.cells, header.line);
-  return { delimiter, names, firstLine: header.nextLine };
+  return layoutOf(delimiter, options.columns ?? header.cells, header.nextLine);
 }

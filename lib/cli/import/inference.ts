@@ -1,0 +1,106 @@
+// Chooses the kind of a new field from its values in the batch where it first appears. A field is
+// a number or a date only if that keeps the meaning of every one of them.
+import type { FieldKind, Value } from '../../index.js';
+import { isRecentEpoch } from '../dates/epoch.js';
+import { meaningOf } from '../field-names.js';
+import { looksLike, type Measure } from '../read/notations.js';
+import type { Source } from '../read/source.js';
+import { bestNotations, isAmbiguous, misfits, quoted, type Sample, twoWays } from './samples.js';
+
+const COUNT = /^-?\d+(?:\.\d+)?$/;
+/** What reads as a date, but is as likely a version or a code: 10.11.12, 2024.1.5. */
+const DOUBTFUL_DATE = /^(?:\d\d?[-.]\d\d?[-.]\d\d|\d{4}\.\d+\.\d+)$/;
+/** What reads as a number with an exponent, but is as likely a code or a short hash: 12e3. */
+const DOUBTFUL_EXPONENT = /^\d+[eE]\d+$/;
+
+function isCount(value: Value): boolean {
+  return typeof value === 'number' || (typeof value === 'string' && COUNT.test(value));
+}
+
+/** Whether the numbers among the values are counts from 1970. 0 and -1 stand for "never". */
+function holdsEpochs(samples: Sample[]): boolean {
+  const counts = samples.filter(({ value }) => isCount(value) && Number(value) > 0);
+  return counts.length > 0 && counts.every(({ value }) => isRecentEpoch(Number(value)));
+}
+
+/**
+ * A value whose spelling matters, and would be lost in a number. Zeros that pad every value of a
+ * column to the same length mean nothing, but 1.10 beside 1.9 is not 1.1.
+ */
+function findRespelt(name: string, samples: Sample[]): Sample | undefined {
+  const meaning = meaningOf(name);
+  if (meaning === 'amount') return undefined;
+  const lengths = new Set<number>();
+  let padded: Sample | undefined;
+  for (const sample of samples) {
+    const text = String(sample.value);
+    if (DOUBTFUL_EXPONENT.test(text)) return sample;
+    const decimals = /^\d+\.(\d+)$/.exec(text)?.[1];
+    if (decimals === undefined) continue;
+    lengths.add(decimals.length);
+    // A version's part has no leading zero, and has seldom reached 1000.
+    if (/^[1-9]\d?0$/.test(decimals)) padded ??= sample;
+  }
+  return lengths.size > 1 || meaning === 'identifier' ? padded : undefined;
+}
+
+class Inference {
+  constructor(
+    private readonly source: Source,
+    private readonly name: string,
+    private readonly samples: Sample[],
+    private readonly first: Sample,
+  ) {}
+
+  /** Whether the field is of the kind. If it nearly is, the user is told why it is text. */
+  suits(kind: Measure): boolean {
+    const { source, name, samples, first } = this;
+    const { infers, refusesAmbiguity } = source.dialect;
+    const isNative = ({ value }: Sample): boolean =>
+      kind === 'number' ? typeof value === 'number' : value instanceof Date;
+    const mayInfer = infers.includes(kind) || samples.some(isNative);
+    if (!mayInfer && !(infers.length > 0 && looksLike(kind, String(first.value)))) return false;
+
+    const notations = bestNotations(source.dialect[kind], kind, samples);
+    const strays = misfits(samples, kind, notations[0]);
+    const [stray] = strays;
+    const insist = `(to insist, give --${kind}s ${name})`;
+    if (stray) {
+      if (strays.length * 2 <= samples.length)
+        this.#explain(kind, stray, `is not a ${kind} ${insist}`);
+      else if (strays.every(({ value }) => looksLike(kind, String(value))))
+        this.#explain(kind, stray, `cannot be read as a ${kind}`);
+      return false;
+    }
+    if (!mayInfer) return this.#explain(kind, first, `is in quotes ${insist}`);
+    if (kind === 'number') {
+      const respelt = notations[0]?.read('1.5') === 1.5 && findRespelt(name, samples);
+      return !respelt || this.#explain(kind, respelt, `would be rewritten as a number ${insist}`);
+    }
+    if (samples.some(({ value }) => isCount(value))) return false;
+    const doubtful =
+      meaningOf(name) !== 'time' &&
+      samples.find(({ value }) => typeof value === 'string' && DOUBTFUL_DATE.test(value));
+    if (doubtful) return this.#explain(kind, doubtful, `may not be a date ${insist}`);
+    const ambiguous =
+      !refusesAmbiguity && samples.find(({ value }) => isAmbiguous(value, kind, notations));
+    return !ambiguous || this.#explain(kind, ambiguous, twoWays(notations));
+  }
+
+  #explain(kind: Measure, { line, value }: Sample, fault: string): false {
+    const outcome = `${this.name} is imported as text, without ${kind} ranges`;
+    this.source.warn(line, `${outcome}, because ${quoted(value)} ${fault}`, this.name);
+    return false;
+  }
+}
+
+/** `samples` has no blanks or placeholders. */
+export function inferKind(source: Source, name: string, samples: Sample[]): FieldKind {
+  const [first] = samples;
+  if (!first || samples.every(({ value }) => Array.isArray(value))) return 'text';
+  const known = source.kinds.get(name);
+  if (known) return known;
+  if (meaningOf(name) === 'time' && holdsEpochs(samples)) return 'date';
+  const inference = new Inference(source, name, samples, first);
+  return (['number', 'date'] as const).find((kind) => inference.suits(kind)) ?? 'text';
+}

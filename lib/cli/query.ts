@@ -1,0 +1,90 @@
+// The command's queries: the library's syntax, and on top of it what users of mail expect.
+import { type Document, type FieldKind, type Index, Query, type Term } from '../index.js';
+import { ADDRESS_HEADERS, addressField, addressKeyword } from './addresses.js';
+
+export interface QueryOptions {
+  in?: string[];
+  timeZone?: string;
+  strict?: boolean;
+}
+
+const ADDRESS = /[^\s<>@,;:()]+@[^\s<>@,;:()]+/g;
+const WHOLE_ADDRESS = new RegExp(`^<?(${ADDRESS.source})>?$`);
+const STATES = new Map([
+  ...['unread', 'starred', 'replied', 'forwarded', 'draft', 'important'].map(
+    (label): [string, Query] => [label, Query.label(label)],
+  ),
+  ['flagged', Query.label('starred')],
+  ['read', Query.label('unread').not()],
+]);
+
+/** A name can look like an address, so only what is in angle brackets counts beside them. */
+function hasAddress(text: string, keyword: string): boolean {
+  return text
+    .split(',')
+    .flatMap((entry) => (/<[^<>]*>\s*$/.exec(entry)?.[0] ?? entry).match(ADDRESS) ?? [])
+    .some((address) => addressKeyword(address) === keyword);
+}
+
+/**
+ * For documents that have the header only as text, where the address is a phrase that longer ones
+ * contain too. Their stored text tells which values to leave out.
+ */
+function addressInText(index: Index, header: string, keyword: string, phrase: Query): Query {
+  const strangers = new Set<string>();
+  const owners = new Map<number, Document['key']>();
+  for (const id of index.iterate(phrase)) {
+    const { key, fields } = index.get(id) ?? {};
+    const values = [fields?.[header] ?? []].flat().map(String);
+    if (values.some((value) => hasAddress(value, keyword))) owners.set(id, key);
+    else
+      for (const value of values)
+        if (index.highlight(phrase, header, value).length > 0) strangers.add(value);
+  }
+  if (strangers.size === 0) return phrase;
+  const strange = Query.or(...[...strangers].map((value) => Query.term(header, value)));
+  // A mail to both the address and a longer one is picked out by its key.
+  const both = index.search(phrase.and(strange)).map((id) => owners.get(id));
+  return phrase.and(Query.or(strange.not(), ...both.flatMap((key) => (key ? Query.key(key) : []))));
+}
+
+function addressQuery(
+  index: Index,
+  kinds: Record<string, FieldKind>,
+  header: string,
+  address: string,
+): Query | undefined {
+  const keyword = addressKeyword(address);
+  const field = addressField(header);
+  const exact = kinds[field] === 'keyword' ? Query.term(field, keyword) : undefined;
+  // root@localhost is whole, but ann@example is more likely the start of an address.
+  if (!/@.*\.[^.]+$/.test(address) && !(exact && index.count(exact) > 0)) return undefined;
+  const phrase = Query.term(header, address);
+  if (!exact) return addressInText(index, header, keyword, phrase);
+  const textOnly = phrase.and(Query.prefix(field, '').not());
+  return exact.or(addressInText(index, header, keyword, textOnly));
+}
+
+export function parseQuery(index: Index, text: string, options: QueryOptions): Query {
+  const { in: defaultFields = '*', timeZone, strict } = options;
+  let kinds: Record<string, FieldKind> | undefined;
+  const mailTerm = ({ field, text: word }: Term): Query | undefined => {
+    const isHeader = ADDRESS_HEADERS.some((header) => header === field);
+    if (field === undefined || !(isHeader || field === 'is' || field === 'has')) return undefined;
+    // A term does not say whether it is a prefix.
+    if (text.includes(`${word}*`) || text.includes(`${word}"*`)) return undefined;
+    kinds ??= index.stats().fields;
+    if (isHeader) {
+      const address = WHOLE_ADDRESS.exec(word)?.[1];
+      return address && kinds[field] === 'text'
+        ? addressQuery(index, kinds, field, address)
+        : undefined;
+    }
+    // In an index without mail, `is:read` would choose every document for a change.
+    if (kinds[field] || (strict && !kinds.from && !kinds.subject)) return undefined;
+    if (field === 'is') return STATES.get(word.toLowerCase());
+    if (!/^attachments?$/i.test(word)) return undefined;
+    return kinds.attachments || !strict ? Query.prefix('attachments', '') : Query.or();
+  };
+  return Query.parse(text, { defaultFields, timeZone, strict }).mapTerms(mailTerm);
+}
