@@ -1,6 +1,6 @@
 // The command's queries: the library's syntax, and on top of it what users of mail expect.
-import { type Document, type FieldKind, type Index, Query, type Term } from '../index.js';
-import { ADDRESS_HEADERS, addressField, addressKeyword } from './addresses.js';
+import { type Document, type FieldKind, type Index, Query } from '../index.js';
+import { ADDRESS_HEADERS, addressField, addressKeyword } from './field-names.js';
 
 export interface QueryOptions {
   in?: string[];
@@ -8,6 +8,7 @@ export interface QueryOptions {
   strict?: boolean;
 }
 
+const MAIL_FIELDS = new Set([...ADDRESS_HEADERS, 'is', 'has']);
 const ADDRESS = /[^\s<>@,;:()]+@[^\s<>@,;:()]+/g;
 const WHOLE_ADDRESS = new RegExp(`^<?(${ADDRESS.source})>?$`);
 const STATES = new Map([
@@ -48,43 +49,59 @@ function addressInText(index: Index, header: string, keyword: string, phrase: Qu
   return phrase.and(Query.or(strange.not(), ...both.flatMap((key) => (key ? Query.key(key) : []))));
 }
 
-function addressQuery(
-  index: Index,
-  kinds: Record<string, FieldKind>,
-  header: string,
-  address: string,
-): Query | undefined {
-  const keyword = addressKeyword(address);
-  const field = addressField(header);
-  const exact = kinds[field] === 'keyword' ? Query.term(field, keyword) : undefined;
-  // root@localhost is whole, but ann@example is more likely the start of an address.
-  if (!/@.*\.[^.]+$/.test(address) && !(exact && index.count(exact) > 0)) return undefined;
-  const phrase = Query.term(header, address);
-  if (!exact) return addressInText(index, header, keyword, phrase);
-  const textOnly = phrase.and(Query.prefix(field, '').not());
-  return exact.or(addressInText(index, header, keyword, textOnly));
+/** Gives the terms of one query their meanings for mail. */
+class MailTerms {
+  readonly #kinds: Record<string, FieldKind>;
+
+  /** A `strict` query may name only fields that the index has; another, also those that mail will bring. */
+  constructor(
+    private readonly index: Index,
+    private readonly strict: boolean,
+  ) {
+    this.#kinds = index.stats().fields;
+  }
+
+  /** Undefined for a term that keeps its usual meaning. */
+  rewrite(field: string, word: string): Query | undefined {
+    const kinds = this.#kinds;
+    const isMail = 'from' in kinds || 'subject' in kinds || this.index.size === 0;
+    if (field !== 'is' && field !== 'has') {
+      const address = WHOLE_ADDRESS.exec(word)?.[1];
+      const isText = kinds[field] ? kinds[field] === 'text' : isMail;
+      return address && isText ? this.#address(field, address) : undefined;
+    }
+    // In an index without mail, `is:read` would choose every document for a change.
+    if (kinds[field] || (this.strict && !isMail)) return undefined;
+    if (field === 'is') return STATES.get(word.toLowerCase());
+    if (!/^attachments?$/i.test(word)) return undefined;
+    return kinds.attachments || !this.strict ? Query.prefix('attachments', '') : Query.or();
+  }
+
+  #address(header: string, address: string): Query | undefined {
+    const { index } = this;
+    const keyword = addressKeyword(address);
+    const field = addressField(header);
+    const isKeyword = this.#kinds[field] ? this.#kinds[field] === 'keyword' : !this.strict;
+    const exact = isKeyword ? Query.term(field, keyword) : undefined;
+    // root@localhost is whole, but ann@example is more likely the start of an address.
+    if (!/@.*\.[^.]+$/.test(address) && !(exact && index.count(exact) > 0)) return undefined;
+    const phrase = Query.term(header, address);
+    if (!exact) return addressInText(index, header, keyword, phrase);
+    const textOnly = phrase.and(Query.prefix(field, '').not());
+    return exact.or(addressInText(index, header, keyword, textOnly));
+  }
 }
 
 export function parseQuery(index: Index, text: string, options: QueryOptions): Query {
-  const { in: defaultFields = '*', timeZone, strict } = options;
-  let kinds: Record<string, FieldKind> | undefined;
-  const mailTerm = ({ field, text: word }: Term): Query | undefined => {
-    const isHeader = ADDRESS_HEADERS.some((header) => header === field);
-    if (field === undefined || !(isHeader || field === 'is' || field === 'has')) return undefined;
-    // A term does not say whether it is a prefix.
-    if (text.includes(`${word}*`) || text.includes(`${word}"*`)) return undefined;
-    kinds ??= index.stats().fields;
-    if (isHeader) {
-      const address = WHOLE_ADDRESS.exec(word)?.[1];
-      return address && kinds[field] === 'text'
-        ? addressQuery(index, kinds, field, address)
-        : undefined;
-    }
-    // In an index without mail, `is:read` would choose every document for a change.
-    if (kinds[field] || (strict && !kinds.from && !kinds.subject)) return undefined;
-    if (field === 'is') return STATES.get(word.toLowerCase());
-    if (!/^attachments?$/i.test(word)) return undefined;
-    return kinds.attachments || !strict ? Query.prefix('attachments', '') : Query.or();
-  };
-  return Query.parse(text, { defaultFields, timeZone, strict }).mapTerms(mailTerm);
+  const { in: defaultFields = '*', timeZone, strict = false } = options;
+  let terms: MailTerms | undefined;
+  return Query.parse(text, { defaultFields, timeZone, strict }).mapTerms(
+    ({ field, text: word }) => {
+      if (field === undefined || !MAIL_FIELDS.has(field)) return undefined;
+      // A term does not say whether it is a prefix.
+      if (text.includes(`${word}*`) || text.includes(`${word}"*`)) return undefined;
+      terms ??= new MailTerms(index, strict);
+      return terms.rewrite(field, word);
+    },
+  );
 }

@@ -66,6 +66,8 @@ test.each([
   ['Redis', '7:M 05 Mar 2024 14:30:05.120 * Ready', '2024-03-05T14:30:05.120Z'],
   ['PostgreSQL', '2024-03-05 11:30:05.120 -03 [88] LOG:  ready', '2024-03-05T14:30:05.120Z'],
   ['Squid', '1709649005.120    250 10.0.0.1 TCP_MISS/200', '2024-03-05T14:30:05.120Z'],
+  ['a host named pm', 'Jun  5 02:30:05 pm-web cron[1]: ran', '2024-06-05T02:30:05Z'],
+  ['a host at an IPv6 address', 'Jun  5 02:30:05 2001:db8::1 up', '2024-06-05T02:30:05Z'],
   ['words after the time', '2024-03-05 14:30:05 -12 items met', '2024-03-05T14:30:05Z'],
 ])('the stamp of %s', (_program, line, time) => {
   expect(logTimes([line]).times).toEqual([time]);
@@ -141,4 +143,20 @@ test('a subject or a log line that is only a date stays text', () => {
     '2024-03-05',
   );
   expect(imported({ 'a.log': '2024-03-05 10:00' }).fields[0].message).toBe('2024-03-05 10:00');
+});
+
+test('a date with a remark stays text, and serial dates are named', () => {
+  const { fields, stderr } = imported({ 'a.csv': 'due,day\n2024-03-05 (or so),45306\n' });
+  expect(fields).toEqual([{ due: '2024-03-05 (or so)', day: 45306 }]);
+  expect(stderr).toMatch(/day is imported as a number; .*serial dates/);
+});
+
+test('one stray number does not keep a field of epoch times from being dates', () => {
+  const lines = [1709649005000, 12, 1709649005000].map((time) => JSON.stringify({ time }));
+  const time = new Date(1709649005000);
+  expect(imported({ 'a.log': lines.join('\n') }).fields).toEqual([
+    { time },
+    { 'time.text': '12' },
+    { time },
+  ]);
 });

@@ -76,3 +76,15 @@ test('a change is refused where a query would mean more than it says', () => {
     expect(run(['delete', 'index', query]).status).toBe(2);
   expect(run(['delete', 'index', 'time:>1717408700000']).stdout).toBe('Deleted 1 document.\n');
 });
+
+test('a watch that begins before there is any mail keeps to the address', async () => {
+  const senders = ['mary.ann@example.com', 'ann@example.com'];
+  const { start, run, open } = workspace({
+    'a.mbox': mbox(...senders.map((From) => mail({ From }))),
+  });
+  const index = open();
+  const child = start(['watch', 'index', `from:${senders[1]}`, '--after', '0', '--limit', '1']);
+  await expect.poll(() => index.stats().openHandles, { timeout: 20_000 }).toBeGreaterThan(1);
+  run(['import', 'index', 'a.mbox']);
+  expect(String(await child.stdout.toArray())).toMatch(/^2\tfrom: ann@/);
+});

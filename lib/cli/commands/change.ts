@@ -1,7 +1,7 @@
 // label and delete. They choose documents by id, or by a query that is parsed strictly and may name
 // only fields that the index has.
 import { type Document, Index, Query, type Transaction } from '../../index.js';
-import { meaningOf } from '../field-names.js';
+import { meaningOf } from '../field-meaning.js';
 import { HitPrinter } from '../hits.js';
 import { parseQuery, type QueryOptions } from '../query.js';
 import {
@@ -29,8 +29,8 @@ export interface LabelOptions extends ChangeOptions {
 type Choice = Query | number[];
 
 const SAMPLE_SIZE = 5;
-/** Below any count from 1970 that a log would hold. */
-const LEAST_EPOCH = 1e8;
+/** Below any time that is written as a number, as 20240305 or 1709596800 is. */
+const LEAST_TIME = 1e7;
 const ROLLBACK = Symbol('rollback');
 
 /** A field of epoch numbers would take `time:>2025` to mean nearly every document. */
@@ -38,9 +38,9 @@ function refuseYearsForEpochs(index: Index, query: Query): void {
   query.mapTerms(({ field, text }) => {
     if (field === undefined || !/^[<>=.]*(?:19|20)\d\d\b/.test(text)) return undefined;
     if (meaningOf(field) !== 'time' || index.stats().fields[field] !== 'number') return undefined;
-    if (index.count(Query.range(field, { from: LEAST_EPOCH })) === 0) return undefined;
+    if (index.count(Query.range(field, { from: LEAST_TIME })) === 0) return undefined;
     throw new TypeError(
-      `${field} holds counts from 1970 as plain numbers in this index, so ${text} is not read as a date; compare it with such a count, or import into a new index`,
+      `${field} holds times as plain numbers in this index, so ${text} is not read as a date; compare it with such a number, or import into a new index with --dates ${field}`,
     );
   });
 }

@@ -37,14 +37,16 @@ const WEEKDAY = raw`(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(
 const DAY = raw`(?<day>\d\d?)(?:st|nd|rd|th)?`;
 const DIGITS_OF_DAY = raw`(?<month>\d\d)(?<day>\d\d)`;
 
-const ZONE_NAME = raw`(?:${[...ZONE_OFFSETS.keys(), ...AMBIGUOUS_ZONES].join('|')})\b`;
+/** Syslog puts a host's name after the time, and `pm-web` or `EST-db` is one. */
+const WORD_END = raw`(?!\w|-[a-z])`;
+const ZONE_NAME = `(?:${[...ZONE_OFFSETS.keys(), ...AMBIGUOUS_ZONES].join('|')})${WORD_END}`;
 /** After a space, a signed number of two digits is an offset only where no message can begin. */
 const OFFSET = raw`(?:[-+]\d\d?(?::?\d\d)?|\s[-+]\d\d?(?::?\d\d|(?= \[|$)))(?!\d)`;
 const ZONE = raw`(?:\s?\(?(?<zone>${ZONE_NAME})\)?)?(?<offset>${OFFSET})?`;
 const LATE_ZONE = raw`(?:\s(?<lateZone>${ZONE_NAME}))?(?<lateOffset>${OFFSET})?`;
 
 const SECONDS = raw`:(?<seconds>\d\d?)(?:[.,](?<fraction>\d+)|:(?<millis>\d{1,3}))?`;
-const CLOCK = raw`(?<hours>\d\d?):(?<minutes>\d\d?)(?:${SECONDS})?(?!\d)(?:\s?(?<half>[ap])\.?m\b\.?)?${ZONE}`;
+const CLOCK = raw`(?<hours>\d\d?):(?<minutes>\d\d?)(?:${SECONDS})?(?!\d)(?:\s?(?<half>[ap])\.?m${WORD_END}\.?)?${ZONE}`;
 const DIGITS_OF_CLOCK = raw`(?<hours>\d\d)(?<minutes>\d\d)(?<seconds>\d\d)(?:\.(?<fraction>\d+))?(?!\d)${ZONE}`;
 const BEFORE_CLOCK = raw`(?:[-T_:,]|,?\s+(?:(?:at|[-@])\s+)?)`;
 
@@ -67,7 +69,7 @@ const DAYS = [
 /** Dates that always have a time. */
 const MOMENTS = [
   // Mar  5 10:00:00, as syslog writes it, and with a year after it as ctime does
-  raw`${MONTH_NAME}\s+${DAY}${BEFORE_CLOCK}${CLOCK}(?:\s+(?<year>(?:19|20)\d\d)\b${LATE_ZONE})?`,
+  raw`${MONTH_NAME}\s+${DAY}${BEFORE_CLOCK}${CLOCK}(?:\s+(?<year>(?:19|20)\d\d)(?![-:./]?\w)${LATE_ZONE})?`,
   // 05 Mar 10:00:00
   raw`${DAY}[-\s]${MONTH_NAME}\s+${CLOCK}`,
   // 20240305T100000Z
@@ -92,7 +94,7 @@ const LOG_STAMPS = [
 ];
 
 /** What may follow an offset, and says the same: `CEST`, `(Central European Time)`, `[Europe/Oslo]`. */
-const REMARK = raw`(?:(?<=[-+]\d\d:?\d\d|Z)(?:\s[a-z]{2,5}|\s[-+]\d+|\[[\w/+-]+\]))?(?:\s*\(.*\))?`;
+const REMARK = raw`(?:(?<=[-+]\d\d:?\d\d|Z)(?:\s${ZONE_NAME}|\s[-+]\d+|\s\(.*\)|\[[\w/+-]+\]))?`;
 
 /** Each matches a whole value. */
 export const VALUE_FORMATS = [

@@ -22,6 +22,14 @@ const CYCLE_MS = 146_097 * DAY_MS;
 /** Covers a stamp in a zone ahead of the one assumed, and a clock that is a little off. */
 const CLOCK_SLACK_MS = 2 * DAY_MS;
 const MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+/**
+ * The commonest form, which `Date.parse` reads in a third of the time. It rolls 30 February over,
+ * so the days that a month may lack are left to the table.
+ */
+const CANONICAL =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[-+][01]\d:[0-5]\d)$/;
+/** Every date has a number within its first few words. Most text is ruled out by that. */
+const DATE_START = /^[a-z.,\s-]{0,24}[+/]?\d/i;
 const EPOCH = /^-?[1-9]\d{8,18}(?:\.\d+)?$/;
 
 function midnightOf(year: number, month: number, day: number): number | undefined {
@@ -79,7 +87,7 @@ function inOrder(parts: Parts, order: DateOrder): Parts {
 
 /** The parts of a value that is a date as a whole. */
 export function partsOf(text: string): Parts | undefined {
-  if (text.length > MAX_DATE_LENGTH) return undefined;
+  if (text.length > MAX_DATE_LENGTH || !DATE_START.test(text)) return undefined;
   for (const format of VALUE_FORMATS) {
     const match = format.exec(text);
     if (match) return match.groups;
@@ -91,6 +99,7 @@ export class DateReader {
   constructor(private readonly context: DateContext) {}
 
   read(text: string, order: DateOrder): number | undefined {
+    if (CANONICAL.test(text)) return Date.parse(text);
     const parts = partsOf(text);
     return parts && this.instant(parts, order);
   }

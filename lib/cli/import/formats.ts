@@ -82,7 +82,7 @@ function jsonFormat(head: string, named: Format | undefined, isLog: boolean): Fo
   if (named === 'jsonl') return 'jsonl';
   // The first line may be a banner, above a log of JSON lines.
   const isWhole = first.endsWith('}') || !first.startsWith('{');
-  const isAlone = !/^\s*\{/m.test(rest);
+  const isAlone = !/^[ \t]*\{/m.test(rest);
   return isWhole && (!isAlone || isLog || (!named && lineEnd !== -1)) ? 'jsonl' : 'json';
 }
 

@@ -1,8 +1,8 @@
 // Chooses the kind of a new field from its values in the batch where it first appears. A field is
 // a number or a date only if that keeps the meaning of every one of them.
 import type { FieldKind, Value } from '../../index.js';
-import { isRecentEpoch } from '../dates/epoch.js';
-import { meaningOf } from '../field-names.js';
+import { isRecentEpoch, readEpoch } from '../dates/epoch.js';
+import { meaningOf } from '../field-meaning.js';
 import { looksLike, type Measure } from '../read/notations.js';
 import type { Source } from '../read/source.js';
 import { bestNotations, isAmbiguous, misfits, quoted, type Sample, twoWays } from './samples.js';
@@ -17,10 +17,18 @@ function isCount(value: Value): boolean {
   return typeof value === 'number' || (typeof value === 'string' && COUNT.test(value));
 }
 
-/** Whether the numbers among the values are counts from 1970. 0 and -1 stand for "never". */
+/** Whether the numbers among the values are counts from 1970, but for a few such as 0 for "never". */
 function holdsEpochs(samples: Sample[]): boolean {
-  const counts = samples.filter(({ value }) => isCount(value) && Number(value) > 0);
-  return counts.length > 0 && counts.every(({ value }) => isRecentEpoch(Number(value)));
+  const counts = samples.flatMap(({ value }) =>
+    isCount(value) && Number(value) > 0 ? Number(value) : [],
+  );
+  const large = counts.filter((count) => readEpoch(count) !== undefined);
+  return large.length * 2 > counts.length && large.every(isRecentEpoch);
+}
+
+/** Whether the value is as many days as spreadsheets count from 1900 to a year from 1982 to 2063. */
+function isSerialDate({ value }: Sample): boolean {
+  return Number(value) > 30_000 && Number(value) < 60_000;
 }
 
 /**
@@ -37,8 +45,9 @@ function findRespelt(name: string, samples: Sample[]): Sample | undefined {
     if (DOUBTFUL_EXPONENT.test(text)) return sample;
     const decimals = /^\d+\.(\d+)$/.exec(text)?.[1];
     if (decimals === undefined) continue;
-    lengths.add(decimals.length);
     // A version's part has no leading zero, and has seldom reached 1000.
+    if (decimals.length > 3 && !meaning) return undefined;
+    lengths.add(decimals.length);
     if (/^[1-9]\d?0$/.test(decimals)) padded ??= sample;
   }
   return lengths.size > 1 || meaning === 'identifier' ? padded : undefined;
@@ -100,7 +109,14 @@ export function inferKind(source: Source, name: string, samples: Sample[]): Fiel
   if (!first || samples.every(({ value }) => Array.isArray(value))) return 'text';
   const known = source.kinds.get(name);
   if (known) return known;
-  if (meaningOf(name) === 'time' && holdsEpochs(samples)) return 'date';
+  if (meaningOf(name) === 'time') {
+    if (holdsEpochs(samples)) return 'date';
+    if (source.dialect.infers.includes('number') && samples.every(isSerialDate)) {
+      const advice =
+        "if these are a spreadsheet's serial dates, format them as dates and save again";
+      source.warn(first.line, `${name} is imported as a number; ${advice}`);
+    }
+  }
   const inference = new Inference(source, name, samples, first);
   return (['number', 'date'] as const).find((kind) => inference.suits(kind)) ?? 'text';
 }

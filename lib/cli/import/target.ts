@@ -1,7 +1,6 @@
 // The index that an import fills: creates it to suit the first records, and makes later ones suit it.
 import { type FieldKind, Index } from '../../index.js';
-import { ADDRESS_HEADERS, addressField } from '../addresses.js';
-import { matchingName } from '../field-names.js';
+import { ADDRESS_HEADERS, addressField, matchingName } from '../field-names.js';
 import { type Fields, type Row, setField } from '../read/rows.js';
 import type { ReadOptions, Schema, Source } from '../read/source.js';
 import { Columns } from './columns.js';

@@ -3,7 +3,7 @@
 
 /** app.log.2, app.2.log, app.log-20240603 and app-2024-06-03.1.log. */
 const ROTATED =
-  /^(?<stem>.*?)(?:[-._](?<date>20\d\d-?\d\d-?\d\d(?:[-_T]?\d+)*))?(?:\.(?<count>\d{1,3}))?(?<extension>\.log)?$/s;
+  /^(?<stem>.*?)(?:[-._](?<date>20\d\d-?\d\d-?\d\d[-_T\d]*))?(?:\.(?<count>\d{1,3}))?(?<extension>\.log)?$/s;
 const LOG_NAME = /(?:log|messages|\.out|\.err)$/i;
 
 interface Rotation {

@@ -10,6 +10,7 @@ import type { Source } from '../read/source.js';
 export type Stamp = Date | string | null;
 
 const STAMP_WITHIN = 120;
+const MAX_STAMP_LENGTH = 60;
 /** Every stamp has a clock or a long number. */
 const TRACE_OF_STAMP = /\d:\d|\d{6}/;
 const ENCLOSED = /\[[^\]]*\]|\([^)]*\)|<[^>]*>|^\S+ +\|/g;
@@ -38,8 +39,8 @@ export class StampFinder {
 
   /** Undefined if the line has no stamp of its own. */
   find(text: string, line: number): Stamp | undefined {
-    const match = this.#firstMatch(text.slice(0, STAMP_WITHIN));
-    if (!match) return undefined;
+    const match = this.#firstMatch(text.slice(0, STAMP_WITHIN + MAX_STAMP_LENGTH));
+    if (!match || match.index > STAMP_WITHIN) return undefined;
     const words = countProse(text.slice(0, match.index));
     if (words > this.#allowedWords) return undefined;
     this.#allowedWords = words === 0 ? 0 : this.#allowedWords;

@@ -1,8 +1,8 @@
 // Turns each mail into a record whose key is the same wherever and however the mail was saved.
 import { createHash } from 'node:crypto';
-import { ADDRESS_HEADERS, addressField, addressKeyword } from '../addresses.js';
 import { partsOf } from '../dates/reader.js';
 import { AMBIGUOUS_ZONES } from '../dates/zones.js';
+import { ADDRESS_HEADERS, addressField, addressKeyword } from '../field-names.js';
 import type { Fields, Row } from '../read/rows.js';
 import type { Source } from '../read/source.js';
 import { ContentReader } from './content.js';
@@ -22,8 +22,12 @@ const YEAR_MS = 366 * 86_400_000;
 
 /** Undefined too for a date that is ambiguous, has no year, or is before e-mail or yet to come. */
 function readDate({ dates, options }: Source, text = ''): Date | undefined {
-  // Mail's standard defines CST as the American zone.
-  const parts = partsOf(text.trim().replace(/(?<=:\d\d) CST$/, ' -0600'));
+  // What follows an offset only names it, and mail's standard defines CST as the American zone.
+  const bare = text
+    .trim()
+    .replace(/(?<=:\d\d [-+]\d{4})\s.*/s, '')
+    .replace(/(?<=:\d\d) CST$/, ' -0600');
+  const parts = partsOf(bare) ?? partsOf(bare.replace(/\(.*?\)/gs, '').trim());
   if (!parts || !(parts.year ?? parts.third ?? parts.epoch)) return undefined;
   if (!parts.offset && !options.zone && AMBIGUOUS_ZONES.includes(parts.zone ?? ''))
     return undefined;

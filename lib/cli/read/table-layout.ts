@@ -73,7 +73,7 @@ function isNumber(cell = ''): boolean {
 }
 
 function isDate(cell = ''): boolean {
-  return partsOf(cell) !== undefined;
+  return !isNumber(cell) && partsOf(cell) !== undefined;
 }
 
 function isWords({ cells }: SampleRow): boolean {

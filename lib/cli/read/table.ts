@@ -4,6 +4,7 @@ import { tableDialect } from './notations.js';
 import { addText, type Fields, type Row, setField, type UnreadRows } from './rows.js';
 import { countLines, type Source } from './source.js';
 import { findLayout, type Layout } from './table-layout.js';
+import { withoutTerminalCodes } from './terminal-codes.js';
 
 const SAMPLE_LINES = 200;
 const SAMPLE_LENGTH = 2 ** 20;
@@ -36,7 +37,8 @@ function toRow(source: Source, { names, repeatsNames }: Layout, row: Cells): Row
   const fields: Fields = {};
   const set = repeatsNames ? addText : setField;
   for (let at = 0; at < width; at++)
-    if (cells[at] !== '') set(fields, names[at] as string, cells[at] as string);
+    if (cells[at] !== '')
+      set(fields, names[at] as string, withoutTerminalCodes(cells[at] as string));
   return { line, fields };
 }
 
