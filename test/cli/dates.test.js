@@ -30,6 +30,7 @@ const WRITTEN = [
   '17/Mar/2024:09:30:00 -0500',
   '17-MAR-24 02:30 PM',
   '17.03.2024 14:30',
+  '17-Mar-2024 15:30:00 Europe/Berlin',
 ];
 
 test.each([

@@ -136,3 +136,18 @@ test('a mail that cannot be read is not taken to have left its folder', () => {
   run(['import', 'index', 'Maildir']);
   expect(labelsIn(documents()).three).toEqual([]);
 });
+
+test("a mail program's files are skipped when a wildcard names them, and data beside them is not", () => {
+  const files = {
+    Inbox: mbox(about('one')),
+    'Inbox.msf': '// <mdb:mork>',
+    'filterlog.html': '<p>moved',
+    'notes.csv': 'subject,n\ntwo,2\n',
+  };
+  const inFolder = Object.entries(files).map(([name, content]) => [`Local/${name}`, content]);
+  for (const layout of [files, Object.fromEntries(inFolder)]) {
+    const { fields, stdout } = imported(layout);
+    expect(fields.map(({ subject }) => subject)).toEqual(['one', 'two']);
+    expect(stdout).toContain('; 2 skipped.');
+  }
+});

@@ -90,7 +90,7 @@ test('a JSON line that a crash cut short is kept in a log, and is a bad record i
 });
 
 test('logfmt and Docker lines give fields', () => {
-  const logfmt = 'ts=2024-01-15T10:00:00Z level=error ms=12.5 msg="a \\"b\\"\\nc" empty=';
+  const logfmt = 'ts=2024-01-15T10:00:00Z level=error ms=12.5 msg="a \\"b\\"\\nc" empty= flag';
   const time = new Date('2024-01-15T10:00Z');
   const pairs = { ts: time, level: 'error', ms: 12.5, msg: 'a "b"\nc' };
   expect(imported({ 'a.log': logfmt }).fields).toEqual([{ time, ...pairs, message: logfmt }]);

@@ -282,3 +282,20 @@ test('a mail that is found again is rewritten once if its fields differ, and kee
     labels: ['kept'],
   });
 });
+
+test('a blank line may follow each envelope', () => {
+  const text = mbox(`\n${mail({ Subject: 'One' })}`, `\n${mail({ Subject: 'Two' })}`);
+  expect(imported({ 'a.mbox': text }).fields).toMatchObject([
+    { subject: 'One' },
+    { subject: 'Two' },
+  ]);
+});
+
+test('a name beside no address is kept, and inline elements that are styled as blocks stay apart', () => {
+  const html =
+    'wo<span>rd</span><a style="display: inline-block">Buy</a><span style="display:block">now</span>';
+  const text = mail({ From: 'bo en b.example (Bo Berg)', 'Content-Type': 'text/html' }, html);
+  expect(imported({ 'a.eml': text }).fields).toMatchObject([
+    { from: 'bo en b.example (Bo Berg)', body: 'word Buy now' },
+  ]);
+});

@@ -1,5 +1,5 @@
 // import: runs the importer over the inputs, and tells the user what became of every record.
-import { loadZone } from '../dates/zones.js';
+import { findZone } from '../dates/zones.js';
 import { Importer, type ImportListener } from '../import/importer.js';
 import { type Listing, listInputs } from '../import/inputs.js';
 import type { ImportOptions } from '../import/target.js';
@@ -49,7 +49,10 @@ export async function importFiles(
     throw new TypeError('name the files to import, or pipe data in');
   }
   if (options.encoding) new TextDecoder(options.encoding); // Refuses an unknown name before any work.
-  const zone = options.timeZone === undefined ? undefined : await loadZone(options.timeZone);
+  const { timeZone } = options;
+  const zone = timeZone === undefined ? undefined : findZone(timeZone);
+  if (timeZone !== undefined && !zone)
+    throw new RangeError(`--time-zone must be an IANA name, like Europe/Oslo, not "${timeZone}"`);
   const skipped = new Skipped();
   let listing: Listing;
   try {

@@ -20,6 +20,8 @@ export interface Parts {
   millis?: string;
   half?: string;
   zone?: string;
+  /** An IANA name, such as Europe/Oslo. */
+  region?: string;
   offset?: string;
   /** A zone or offset after a year that follows the time. */
   lateZone?: string;
@@ -42,7 +44,8 @@ const WORD_END = raw`(?!\w|-[a-z])`;
 const ZONE_NAME = `(?:${[...ZONE_OFFSETS.keys(), ...AMBIGUOUS_ZONES].join('|')})${WORD_END}`;
 /** After a space, a signed number of two digits is an offset only where no message can begin. */
 const OFFSET = raw`(?:[-+]\d\d?(?::?\d\d)?|\s[-+]\d\d?(?::?\d\d|(?= \[|$)))(?!\d)`;
-const ZONE = raw`(?:\s?\(?(?<zone>${ZONE_NAME})\)?)?(?<offset>${OFFSET})?`;
+const REGION = raw`(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)/[\w/-]+`;
+const ZONE = raw`(?:\s?\(?(?:(?<zone>${ZONE_NAME})|(?<region>${REGION}))\)?)?(?<offset>${OFFSET})?`;
 const LATE_ZONE = raw`(?:\s(?<lateZone>${ZONE_NAME}))?(?<lateOffset>${OFFSET})?`;
 
 const SECONDS = raw`:(?<seconds>\d\d?)(?:[.,](?<fraction>\d+)|:(?<millis>\d{1,3}))?`;
@@ -87,8 +90,8 @@ const LOG_STAMPS = [
   // 240305 100000 from Hadoop, and 240305 10:00:00 from MySQL
   raw`^(?<year>\d\d)${DIGITS_OF_DAY} ${DIGITS_OF_CLOCK}`,
   raw`^(?<year>\d\d)${DIGITS_OF_DAY} +${CLOCK}`,
-  // 1709632800.123 at the start, or in an audit record
-  raw`(?<=^\[?|msg=audit\()(?<epoch>[12]\d{9}(?:\d{3}|\.\d+)?)\b`,
+  // 1709632800.123 at the start
+  raw`(?<=^\[?)(?<epoch>[12]\d{9}(?:\d{3}|\.\d+)?)\b`,
   // 1709632800 2024.03.05
   raw`(?<epoch>[12]\d{9}) \d{4}\.\d\d\.\d\d `,
 ];

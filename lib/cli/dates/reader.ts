@@ -2,7 +2,7 @@
 // and one that does not exist, such as 30 February, is undefined.
 import { readEpoch } from './epoch.js';
 import { MONTHS, type Parts, VALUE_FORMATS } from './formats.js';
-import { ZONE_OFFSETS, type Zone } from './zones.js';
+import { findZone, ZONE_OFFSETS, type Zone } from './zones.js';
 
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
@@ -133,9 +133,9 @@ export class DateReader {
     const offset = written ? offsetOf(written) : ZONE_OFFSETS.get(name ?? '');
     if (offset !== undefined) return wall - offset * 60_000;
     if (written) return undefined;
-    const { zone, onAmbiguousZone } = this.context;
+    const zone = (parts.region && findZone(parts.region)) || this.context.zone;
     if (zone) return zone(wall);
-    if (name) onAmbiguousZone(name);
+    if (name) this.context.onAmbiguousZone(name);
     return wall;
   }
 }

@@ -1,4 +1,4 @@
-// Time zones: the abbreviations that follow a time, and the IANA zone of `--time-zone`.
+// Time zones: the abbreviations that follow a time, and IANA's zones.
 
 const MINUTE_MS = 60_000;
 /** No zone in use changes its offset between two quarters of an hour. */
@@ -43,11 +43,20 @@ export const AMBIGUOUS_ZONES = ['AST', 'BST', 'CST', 'GST', 'IST', 'SST'];
 /** Gives the instant at which clocks show `wall`, itself written as if in UTC. */
 export type Zone = (wall: number) => number;
 
-export async function loadZone(name: string): Promise<Zone> {
-  const { DateTime, IANAZone } = await import('luxon');
+const zones = new Map<string, Zone | undefined>();
+
+/** Undefined for a name that is not one of IANA's. */
+export function findZone(name: string): Zone | undefined {
+  if (!zones.has(name)) zones.set(name, loadZone(name));
+  return zones.get(name);
+}
+
+function loadZone(name: string): Zone | undefined {
+  // Most imports name no zone, and need not wait for this library.
+  const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+  const { DateTime, IANAZone } = require('luxon') as typeof import('luxon');
   const zone = IANAZone.create(name);
-  if (!zone.isValid)
-    throw new RangeError(`--time-zone must be an IANA name, like Europe/Oslo, not "${name}"`);
+  if (!zone.isValid) return undefined;
   // Looking an offset up takes longer than importing a record.
   const offsets = new Map<number, number>();
   return (wall) => {

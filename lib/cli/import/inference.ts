@@ -8,7 +8,7 @@ import type { Source } from '../read/source.js';
 import { bestNotations, isAmbiguous, misfits, quoted, type Sample, twoWays } from './samples.js';
 
 const COUNT = /^-?\d+(?:\.\d+)?$/;
-/** What reads as a date, but is as likely a version or a code: 10.11.12, 2024.1.5. */
+/** What reads as a date, but may be a version or a code: 1.2.10, 2024.1.5, 10-11-12. */
 const DOUBTFUL_DATE = /^(?:\d\d?[-.]\d\d?[-.]\d\d|\d{4}\.\d+\.\d+)$/;
 /** What reads as a number with an exponent, but is as likely a code or a short hash: 12e3. */
 const DOUBTFUL_EXPONENT = /^\d+[eE]\d+$/;
@@ -53,6 +53,18 @@ function findRespelt(name: string, samples: Sample[]): Sample | undefined {
   return lengths.size > 1 || meaning === 'identifier' ? padded : undefined;
 }
 
+/** Where the name says nothing, parts that all have two digits or more make a date of it. */
+function findDoubtfulDate(name: string, samples: Sample[]): Sample | undefined {
+  const meaning = meaningOf(name);
+  if (meaning === 'time') return undefined;
+  return samples.find(
+    ({ value }) =>
+      typeof value === 'string' &&
+      DOUBTFUL_DATE.test(value) &&
+      (meaning === 'identifier' || /\b\d\b/.test(value)),
+  );
+}
+
 class Inference {
   constructor(
     private readonly source: Source,
@@ -87,9 +99,7 @@ class Inference {
       return !respelt || this.#explain(kind, respelt, `would be rewritten as a number ${insist}`);
     }
     if (samples.some(({ value }) => isCount(value))) return false;
-    const doubtful =
-      meaningOf(name) !== 'time' &&
-      samples.find(({ value }) => typeof value === 'string' && DOUBTFUL_DATE.test(value));
+    const doubtful = findDoubtfulDate(name, samples);
     if (doubtful) return this.#explain(kind, doubtful, `may not be a date ${insist}`);
     const ambiguous =
       !refusesAmbiguity && samples.find(({ value }) => isAmbiguous(value, kind, notations));

@@ -4,6 +4,7 @@ import { Index } from '../../index.js';
 import { oldestFirst } from '../log/rotation.js';
 import { decodeFolderName, folderLabel } from '../mail/folders.js';
 import { keywordLabels, type Place } from '../mail/labels.js';
+import { BUNDLE, isOwnFile, isStore } from '../mail/stores.js';
 
 const { readdirSync, readFileSync, realpathSync, statSync } = process.getBuiltinModule('node:fs');
 
@@ -39,10 +40,6 @@ interface Position {
   isInBundle: boolean;
 }
 
-/** Files by which Thunderbird, Apple Mail, Evolution, Dovecot and MH show a directory to be theirs. */
-const STORE_FILE =
-  /\.(?:msf|emlx|cmeta|ev-summary|ibex\.index)$|^(?:msgFilterRules\.dat|popstate\.dat|virtualFolders\.dat|ImapMail|table_of_contents|MailData|dovecot[-.](?:uid|index|mailbox).*|\.mh_sequences)$/;
-const BUNDLE = /\.(?:imap)?mbox$/;
 /** Hidden directories that other programs keep in a Maildir. */
 const NOT_A_FOLDER = /^\.(?:git|notmuch|imap)$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -96,8 +93,7 @@ class Walk {
       names.includes(name) && isDirectory(join(directory, name));
     const isMaildir = has('cur') || (has('new') && has('tmp'));
     const isInMaildir = isMaildir || position.isInMaildir;
-    const isInStore =
-      isInMaildir || position.isInStore || names.some((name) => STORE_FILE.test(name));
+    const isInStore = isInMaildir || position.isInStore || isStore(names);
 
     const folder =
       folders.map(folderLabel).join('/') || (isMaildir ? topFolder(directory, names) : '');
@@ -121,7 +117,9 @@ class Walk {
       } else if (stats?.isDirectory()) {
         yield* this.files(descend({ ...position, isInMaildir, isInStore }, name, isMaildir));
       } else if (stats?.isFile() ?? true) {
-        yield { path, bytes: stats?.size ?? 0, ...place, role: isInStore ? 'store' : undefined };
+        // Apple Mail keeps attachments, of any kind, as files beside the mail.
+        const isOwn = position.isInBundle || isOwnFile(name, isInStore);
+        yield { path, bytes: stats?.size ?? 0, ...place, role: isOwn ? 'store' : undefined };
       } else {
         this.skip(path, 'not a file');
       }
@@ -170,7 +168,10 @@ export function listInputs(paths: string[], skip: Skip): Listing {
   const inputs = paths.flatMap((path): Input[] => {
     if (path === '-') return [{ path, bytes: undefined }];
     const stats = statSync(path);
-    if (!stats.isDirectory()) return [{ path, bytes: stats.isFile() ? stats.size : undefined }];
+    // A shell's wildcard names a mail program's own files too.
+    const role = isOwnFile(basename(path), false) ? 'store' : undefined;
+    if (!stats.isDirectory())
+      return [{ path, bytes: stats.isFile() ? stats.size : undefined, role }];
     const walk = new Walk(realpathSync(path), skip);
     const files = [...walk.files(top(path))];
     if (walk.labels.folders.size > 0) maildirs.set(walk.root, walk.labels);

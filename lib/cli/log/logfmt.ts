@@ -2,15 +2,19 @@
 import { addText, type Fields, setField } from '../read/rows.js';
 import { decodeEscapes } from './escapes.js';
 
-const PAIR = /([\w@][\w.@/-]*)=(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^\s"]\S*)?)(?: +|$)/y;
+const PAIR = /([\w@][\w.@#/-]*)(?:(=)(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^\s"]\S*)?))?(?:\s+|$)/y;
 
-/** Undefined unless the line is two or more pairs and nothing else. */
+/** Undefined unless the line begins with a pair, and has more pairs than one and than lone names. */
 export function readLogfmt(line: string): Fields | undefined {
+  if (!line.includes('=')) return undefined;
   const fields: Fields = {};
   let pairs = 0;
-  for (PAIR.lastIndex = 0; PAIR.lastIndex < line.length; pairs++) {
-    const [, name, quoted, bare] = PAIR.exec(line) ?? [];
-    if (name === undefined) return undefined;
+  let names = 0;
+  for (PAIR.lastIndex = 0; PAIR.lastIndex < line.length; ) {
+    const [, name, equals, quoted, bare] = PAIR.exec(line) ?? [];
+    if (name === undefined || (!equals && pairs === 0)) return undefined;
+    if (equals) pairs++;
+    else names++;
     const text = quoted === undefined ? bare : decodeEscapes(quoted);
     if (!text) continue;
     // Only a number that is spelt as it would be printed is one for sure.
@@ -19,5 +23,5 @@ export function readLogfmt(line: string): Fields | undefined {
     if (isNumber && !Object.hasOwn(fields, name)) setField(fields, name, number);
     else addText(fields, name, text);
   }
-  return pairs > 1 ? fields : undefined;
+  return pairs > Math.max(1, names) ? fields : undefined;
 }

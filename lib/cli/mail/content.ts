@@ -30,7 +30,9 @@ async function splitParts(bytes: Buffer): Promise<Part> {
       parts.get(item.node)?.chunks.push(item.value);
     }
   }
-  return parts.values().next().value as Part;
+  const [root] = parts.values();
+  if (!root) throw new Error('it is empty');
+  return root;
 }
 
 function bytesOf({ node, chunks }: Part): Promise<Buffer> {
@@ -118,8 +120,7 @@ export class ContentReader {
     if (text !== '' || this.attachments.length > attached) return text;
     // A wrong or missing boundary leaves the text outside any part.
     const outside = (await this.#decoded(part)).trim();
-    const boundary = `--${part.node._boundary}`;
-    if (outside.split('\n').every((line) => line === '' || line.startsWith(boundary))) return '';
+    if (outside.split('\n').every((line) => line === '' || /^--\S+$/.test(line))) return '';
     this.warn('no text was found among the MIME parts, so the body is imported as it stands');
     return outside;
   }

@@ -51,7 +51,12 @@ export class MailHeaders {
     const values = this.#unfolded(name)
       .slice(0, name === 'from' ? 1 : undefined)
       .map((value) => value.replace(SPELT_OUT_ADDRESS, '$1@$2'));
-    return parseAddressHeader(values).value.flatMap(flattened).filter(spell);
+    return values.flatMap((value) => {
+      const entries = parseAddressHeader(value).value.flatMap(flattened).filter(spell);
+      // The parser drops a comment that stands beside no address, and it may be the only name.
+      const losesName = value.includes('(') && !entries.some(({ address }) => address);
+      return losesName ? { name: libmime.decodeWords(value) } : entries;
+    });
   }
 
   id(name: string): string | undefined {

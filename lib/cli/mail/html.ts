@@ -17,11 +17,15 @@ const convert = compile({
   baseElements: { selectors: [] },
   limits: { maxDepth: 500, maxInputLength: Number.POSITIVE_INFINITY, ellipsis: TOO_DEEP },
   formatters: {
-    // The targets follow the text, for within it they would break up phrases.
-    link({ attribs, children }, walk, builder) {
+    inlineOrLink({ attribs, children }, walk, builder) {
+      // The targets follow the text, for within it they would break up phrases.
       if (/^(?!#|cid:|data:|javascript:)./i.test(attribs.href ?? ''))
         links.add(attribs.href as string);
+      // Newsletters make buttons and lines of inline elements.
+      const isApart = /display:\s*(?:inline-)?block/i.test(attribs.style ?? '');
+      if (isApart) builder.addInline(' ');
       walk(children, builder);
+      if (isApart) builder.addInline(' ');
     },
     caption({ attribs }, _walk, builder) {
       const isShown = attribs.type?.toLowerCase() !== 'hidden';
@@ -29,8 +33,9 @@ const convert = compile({
     },
   },
   selectors: [
-    { selector: 'a', format: 'link' },
-    { selector: 'area', format: 'link' },
+    { selector: 'a', format: 'inlineOrLink' },
+    { selector: 'area', format: 'inlineOrLink' },
+    { selector: 'span', format: 'inlineOrLink' },
     { selector: 'img', format: 'caption' },
     { selector: 'input', format: 'caption' },
     { selector: 'wbr', format: 'skip' },

@@ -81,6 +81,11 @@ class MailSplitter {
     if (!candidate || text.startsWith('>From ')) return undefined;
     const isFolded = /^[ \t]/.test(text) && lines.length > candidate.at + 2;
     if (isFolded) return undefined;
+    // Some writers put a blank line after the envelope, as a pasted mail may have too.
+    if (text === '' && lines.length === candidate.at + 2 && candidate.headersNeeded === 0) {
+      candidate.headersNeeded = 2;
+      return undefined;
+    }
     if (!HEADER.test(text)) {
       this.#candidate = undefined;
       return undefined;
@@ -98,7 +103,8 @@ class MailSplitter {
   }
 
   #mailOf(lines: string[]): RawMail {
-    const text = lines.join('\n');
+    const isSpaced = lines[0] === '' && MAIL_HEADER.test(lines[1] ?? '');
+    const text = (isSpaced ? lines.slice(1) : lines).join('\n');
     const { line = 1, envelope } = this.#start ?? {};
     return { line, envelope, text: this.several ? text.replace(/^>(>*From )/gm, '$1') : text };
   }
