@@ -25,7 +25,7 @@ function readDate({ dates, options }: Source, text = ''): Date | undefined {
   // What follows an offset only names it, and mail's standard defines CST as the American zone.
   const bare = text
     .trim()
-    .replace(/(?<=:\d\d [-+]\d{4})\s.*/s, '')
+    .replace(/(?<=:\d\d [-+]\d{4})\s(?!\d{4}$).*/s, '')
     .replace(/(?<=:\d\d) CST$/, ' -0600');
   const parts = partsOf(bare) ?? partsOf(bare.replace(/\(.*?\)/gs, '').trim());
   if (!parts || !(parts.year ?? parts.third ?? parts.epoch)) return undefined;
