@@ -15,7 +15,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra)
+# Development builds keep their assertions, even when optimised.
+add_compile_options(-Wall -Wextra -UNDEBUG)
 
 if(ROCKCHUCK_SANITIZE)
   add_compile_options(-fsanitize=${ROCKCHUCK_SANITIZE} -fno-sanitize-recover=all

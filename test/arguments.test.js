@@ -99,7 +99,7 @@ test.each([
   [(i) => i.addLabel(2, 'x'), 'NOT_FOUND'],
   [(i) => i.removeLabel(0, 'x'), 'NOT_FOUND'],
   [(i) => i.add({ fields: { size: new Date() } }), 'MISMATCH'],
-  [(i) => i.page('a', { orderBy: 'body' }), 'MISMATCH'],
+  [() => indexOf(['a'], { store: false }).page('a', { orderBy: 'body' }), 'MISMATCH'],
   [(i) => i.page('a', { snippet: 'size' }), 'MISMATCH'],
   [(i) => i.count('a', { distinct: 'body' }), 'MISMATCH'],
 ])('refusal: %s', async (call, code) => {

@@ -1,7 +1,7 @@
 // What the parser and the printer need to know about characters.
 
 import { call } from '../wire/channel.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
 
 export const Char = {

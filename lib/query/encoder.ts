@@ -1,5 +1,5 @@
 import { writeKeyRange } from '../wire/keys.js';
-import { Kind } from '../wire/protocol.js';
+import { NodeKind } from '../wire/protocol.generated.js';
 import type { Request } from '../wire/request.js';
 import { checkQueryLength, LITERAL, type Node, RangeKind, type WordNode } from './nodes.js';
 import type { Interval } from './readings.js';
@@ -8,31 +8,31 @@ import type { Interval } from './readings.js';
 export function writeNode(request: Request, node: Node): Request {
   request.number(node.kind);
   switch (node.kind) {
-    case Kind.word:
+    case NodeKind.word:
       return writeWord(request, node);
-    case Kind.conjunction:
-    case Kind.disjunction: {
+    case NodeKind.conjunction:
+    case NodeKind.disjunction: {
       const children = node.detail;
       request.number(children.length);
       for (let i = 0; i < children.length; i++) writeNode(request, children[i] as Node);
       return request;
     }
-    case Kind.negation:
-    case Kind.typed:
+    case NodeKind.negation:
+    case NodeKind.typed:
       return writeNode(request, node.detail);
-    case Kind.none:
+    case NodeKind.none:
       return request.number(node.offset);
-    case Kind.label:
+    case NodeKind.label:
       return writeString(request, node.text);
-    case Kind.field:
+    case NodeKind.field:
       writeString(request, node.text).number(node.offset).number(node.flags);
       return writeNode(request, node.detail);
-    case Kind.range:
+    case NodeKind.range:
       writeInterval(request, node.flags === RangeKind.date ? undefined : node.detail);
       return writeInterval(request, node.flags === RangeKind.number ? undefined : node.detail);
-    case Kind.key:
+    case NodeKind.key:
       return writeKeyRange(request, node.detail);
-    case Kind.defaults:
+    case NodeKind.defaults:
       return writeNode(request.strings(node.detail.fields), node.detail.child);
     default:
       return request;

@@ -4,7 +4,7 @@
 import { limits } from '../addon.js';
 import { limitError } from '../errors.js';
 import type { KeyRange } from '../wire/keys.js';
-import { Kind, WordFlags } from '../wire/protocol.js';
+import { NodeKind, WordFlags } from '../wire/protocol.generated.js';
 import { type Interval, type Readings, readingsOf, wholeNumberReading } from './readings.js';
 import type { TimeZone } from './time-zone.js';
 
@@ -18,8 +18,8 @@ export const RangeKind = { either: 0, number: 1, date: 2 } as const;
 export const NOWHERE = -1;
 
 /** Every node has every property, which keeps the code that reads them monomorphic. */
-interface Shape<K extends keyof typeof Kind, Detail = undefined> {
-  readonly kind: (typeof Kind)[K];
+interface Shape<K extends keyof typeof NodeKind, Detail = undefined> {
+  readonly kind: (typeof NodeKind)[K];
   /** A word, or the name of a label or field. */
   readonly text: string;
   /** WordFlags, an UnknownField or a RangeKind. */
@@ -70,16 +70,16 @@ export function checkQueryLength(length: number): void {
 /** `OR` binds tighter than a space; a minus or a field takes only the next thing. */
 export function needsParentheses(parent: Node['kind'], child: Node): boolean {
   switch (child.kind) {
-    case Kind.conjunction:
-    case Kind.typed:
-    case Kind.defaults:
+    case NodeKind.conjunction:
+    case NodeKind.typed:
+    case NodeKind.defaults:
       return true;
-    case Kind.disjunction:
-      return parent !== Kind.conjunction;
-    case Kind.negation:
-    case Kind.field:
-    case Kind.label:
-      return parent === Kind.field;
+    case NodeKind.disjunction:
+      return parent !== NodeKind.conjunction;
+    case NodeKind.negation:
+    case NodeKind.field:
+    case NodeKind.label:
+      return parent === NodeKind.field;
     default:
       return false;
   }
@@ -102,51 +102,51 @@ function wrap(
   return make(kind, text, flags, detail, child.clauses, nesting, offset);
 }
 
-export const NONE = make(Kind.none, '', 0, undefined, 1, 0);
+export const NONE = make(NodeKind.none, '', 0, undefined, 1, 0);
 /** Typed text that had nothing to search for. Negating it is a slip, unlike negating NONE. */
-export const BLANK = make(Kind.none, '', 0, undefined, 1, 0, 0);
-export const ALL = make(Kind.all, '', 0, undefined, 1, 0);
-export const PRESENT = make(Kind.present, '', 0, undefined, 1, 0);
+export const BLANK = make(NodeKind.none, '', 0, undefined, 1, 0, 0);
+export const ALL = make(NodeKind.all, '', 0, undefined, 1, 0);
+export const PRESENT = make(NodeKind.present, '', 0, undefined, 1, 0);
 
 export function label(name: string): Node {
-  return make(Kind.label, name, 0, undefined, 1, 0);
+  return make(NodeKind.label, name, 0, undefined, 1, 0);
 }
 
 /** A word without a field. Default fields may hold numbers, which it matches by whole value. */
 export function bareWord(text: string, flags: number, offset = NOWHERE): Node {
   const readings = flags & WordFlags.prefix ? undefined : wholeNumberReading(text);
-  return make(Kind.word, text, flags, readings, 1, 0, offset);
+  return make(NodeKind.word, text, flags, readings, 1, 0, offset);
 }
 
 /** A word for a named field, which may prove to hold numbers or dates. */
 export function fieldWord(text: string, flags: number, zone?: TimeZone, offset = NOWHERE): Node {
   const readings =
     flags & WordFlags.prefix ? undefined : readingsOf(text, (flags & LITERAL) !== 0, zone);
-  return make(Kind.word, text, flags, readings, 1, 0, offset);
+  return make(NodeKind.word, text, flags, readings, 1, 0, offset);
 }
 
 export function range(kind: number, interval: Interval): Node {
-  return make(Kind.range, '', kind, interval, 1, 0);
+  return make(NodeKind.range, '', kind, interval, 1, 0);
 }
 
 export function keys(keyRange: KeyRange): Node {
-  return make(Kind.key, '', 0, keyRange, 1, 0);
+  return make(NodeKind.key, '', 0, keyRange, 1, 0);
 }
 
 export function field(name: string, ifUnknown: number, child: Node, offset = NOWHERE): Node {
-  return wrap(Kind.field, child, child, name, ifUnknown, offset);
+  return wrap(NodeKind.field, child, child, name, ifUnknown, offset);
 }
 
 export function negation(child: Node): Node {
-  return child.kind === Kind.negation ? child.detail : wrap(Kind.negation, child, child);
+  return child.kind === NodeKind.negation ? child.detail : wrap(NodeKind.negation, child, child);
 }
 
 export function typed(child: Node): Node {
-  return wrap(Kind.typed, child, child);
+  return wrap(NodeKind.typed, child, child);
 }
 
 export function defaults(fields: readonly string[], child: Node): Node {
-  return wrap(Kind.defaults, child, { fields, child });
+  return wrap(NodeKind.defaults, child, { fields, child });
 }
 
 /** Joins one or more operands, and keeps the array. Those of its own kind are flattened. */

@@ -7,7 +7,7 @@
 import { checkFlag, checkNames } from '../checks.js';
 import { RockchuckError } from '../errors.js';
 import type { ParseOptions } from '../types.js';
-import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import { Char, classAt, hasTokens, isEscapable, mayBind } from './characters.js';
 import * as nodes from './nodes.js';
 import { LITERAL, NOWHERE, type Node } from './nodes.js';
@@ -120,7 +120,7 @@ function sequence(input: Input, inField: boolean): Node | undefined {
     if (node === undefined) continue;
     if (last !== undefined) {
       if (isOr) alternatives = append(alternatives, last);
-      else required = append(required, join(Kind.disjunction, alternatives, last));
+      else required = append(required, join(NodeKind.disjunction, alternatives, last));
     }
     if (!isOr) alternatives = undefined;
     last = isNegated ? nodes.negation(node) : node;
@@ -129,7 +129,9 @@ function sequence(input: Input, inField: boolean): Node | undefined {
   }
   dangling(input, joinAt);
   dangling(input, notAt);
-  return last && join(Kind.conjunction, required, join(Kind.disjunction, alternatives, last));
+  return (
+    last && join(NodeKind.conjunction, required, join(NodeKind.disjunction, alternatives, last))
+  );
 }
 
 function append(list: Node[] | undefined, node: Node): Node[] {
@@ -207,7 +209,7 @@ function unscoped(input: Input, start: number, name: string, inField: boolean): 
   if (next === Char.quote) return term(input, start, `${name}:${quoted(input)}`, true, inField);
   const head = term(input, start, name, false, inField);
   const rest = value(input, inField);
-  return head && rest ? nodes.group(Kind.conjunction, [head, rest]) : (head ?? rest);
+  return head && rest ? nodes.group(NodeKind.conjunction, [head, rest]) : (head ?? rest);
 }
 
 function value(input: Input, inField: boolean): Node | undefined {

@@ -1,6 +1,6 @@
 // A tree to text that parses back, with no options, to a query of the same meaning.
 
-import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import { Char, classAt, hasTokens, isEscapable, isOperator, mayBind } from './characters.js';
 import * as nodes from './nodes.js';
 import {
@@ -16,40 +16,40 @@ const NOTHING = nodes.negation(nodes.ALL);
 
 export function print(node: Node): string {
   // The parser itself marks the root as typed.
-  return printNode(typeable(node.kind === Kind.typed ? node.detail : node));
+  return printNode(typeable(node.kind === NodeKind.typed ? node.detail : node));
 }
 
 /** The same query in only the nodes that text can give. */
 function typeable(node: Node, defaultFields?: readonly string[]): Node {
   switch (node.kind) {
-    case Kind.none:
+    case NodeKind.none:
       return NOTHING;
-    case Kind.conjunction:
-    case Kind.disjunction:
+    case NodeKind.conjunction:
+    case NodeKind.disjunction:
       return nodes.group(
         node.kind,
         node.detail.map((child) => typeable(child, defaultFields)),
       );
-    case Kind.negation:
+    case NodeKind.negation:
       return nodes.negation(typeable(node.detail, defaultFields));
-    case Kind.defaults:
+    case NodeKind.defaults:
       return typeable(node.detail.child, node.detail.fields);
-    case Kind.typed:
+    case NodeKind.typed:
       return orNothing(typeable(node.detail, defaultFields));
-    case Kind.word: {
+    case NodeKind.word: {
       // Text has no name for every field.
       if (defaultFields === undefined || defaultFields.includes('*')) return node;
       const value = nodes.bareWord(node.text, node.flags | LITERAL);
       const choices = defaultFields.map((name) => nodes.field(name, UnknownField.text, value));
-      return choices.length === 0 ? NOTHING : nodes.group(Kind.disjunction, choices);
+      return choices.length === 0 ? NOTHING : nodes.group(NodeKind.disjunction, choices);
     }
-    case Kind.field: {
+    case NodeKind.field: {
       const child = node.detail;
-      if (child.kind === Kind.range) return comparisons(node.text, child);
-      const isBuiltWord = node.flags === UnknownField.nothing && child.kind === Kind.word;
+      if (child.kind === NodeKind.range) return comparisons(node.text, child);
+      const isBuiltWord = node.flags === UnknownField.nothing && child.kind === NodeKind.word;
       return isBuiltWord && !hasTokens(child.text) ? orNothing(node) : node;
     }
-    case Kind.key:
+    case NodeKind.key:
       // Text cannot name keys, so this is only for people to read.
       return nodes.bareWord(`key ${JSON.stringify(node.detail).replaceAll('"', "'")}`, LITERAL);
     default:
@@ -59,7 +59,7 @@ function typeable(node: Node, defaultFields?: readonly string[]): Node {
 
 /** Keeps a part from vanishing from the query around it, should all of its words be dropped. */
 function orNothing(node: Node): Node {
-  return nodes.group(Kind.disjunction, [node, NOTHING]);
+  return nodes.group(NodeKind.disjunction, [node, NOTHING]);
 }
 
 function comparisons(field: string, { flags, detail: [from, to] }: RangeNode): Node {
@@ -69,23 +69,23 @@ function comparisons(field: string, { flags, detail: [from, to] }: RangeNode): N
   if (from > -Infinity) words.push(nodes.fieldWord(`>=${show(from)}`, 0));
   if (to < Infinity) words.push(nodes.fieldWord(`<${show(to)}`, 0));
   if (words.length < 2) return nodes.field(field, UnknownField.text, words[0] ?? nodes.PRESENT);
-  return nodes.field(field, UnknownField.word, nodes.group(Kind.conjunction, words));
+  return nodes.field(field, UnknownField.word, nodes.group(NodeKind.conjunction, words));
 }
 
 function printNode(node: Node): string {
   switch (node.kind) {
-    case Kind.conjunction:
-    case Kind.disjunction:
+    case NodeKind.conjunction:
+    case NodeKind.disjunction:
       return node.detail
         .map((child) => printOperand(node, child))
-        .join(node.kind === Kind.conjunction ? ' ' : ' OR ');
-    case Kind.negation:
+        .join(node.kind === NodeKind.conjunction ? ' ' : ' OR ');
+    case NodeKind.negation:
       return `-${printOperand(node, node.detail)}`;
-    case Kind.label:
+    case NodeKind.label:
       return `~${endsWord(node.text) ? quote(node.text) : node.text}`;
-    case Kind.word:
+    case NodeKind.word:
       return printWord(node, false);
-    case Kind.field:
+    case NodeKind.field:
       return printField(node);
     default:
       return '*';
@@ -127,5 +127,5 @@ function printWord({ text, flags, detail: readings }: WordNode, afterColon: bool
 function printField({ text, flags, detail: child }: FieldNode): string {
   const name = needsQuotesAtStart(text) ? quote(text) : text;
   if (flags === UnknownField.word) return `${name}:(${printNode(child)})`;
-  return `${name}:${child.kind === Kind.word ? printWord(child, true) : '*'}`;
+  return `${name}:${child.kind === NodeKind.word ? printWord(child, true) : '*'}`;
 }

@@ -9,7 +9,7 @@ import {
 } from '../checks.js';
 import type { Bounds, Key, ParseOptions, Term } from '../types.js';
 import { checkKeyRange } from '../wire/keys.js';
-import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import * as nodes from './nodes.js';
 import { LITERAL, type Node, RangeKind } from './nodes.js';
 import { checkDefaultFields, checkSyntax, parse, type Syntax } from './parser.js';
@@ -75,12 +75,12 @@ export class Query {
 
   /** With no operands, everything. */
   static and(...queries: (Query | string)[]): Query {
-    return Query.#join(Kind.conjunction, queries, nodes.ALL);
+    return Query.#join(NodeKind.conjunction, queries, nodes.ALL);
   }
 
   /** With no operands, nothing. */
   static or(...queries: (Query | string)[]): Query {
-    return Query.#join(Kind.disjunction, queries, nodes.NONE);
+    return Query.#join(NodeKind.disjunction, queries, nodes.NONE);
   }
 
   /** Documents whose number or date field has `from` ≤ value < `to`. */

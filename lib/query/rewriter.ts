@@ -1,5 +1,5 @@
 import type { Term } from '../types.js';
-import { Kind, UnknownField, WordFlags } from '../wire/protocol.js';
+import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import { hasTokens } from './characters.js';
 import * as nodes from './nodes.js';
 import { type FieldNode, LITERAL, type Node, type WordNode } from './nodes.js';
@@ -17,26 +17,28 @@ interface Rule {
  */
 export function rewrite(node: Node, rule: Rule, scope?: FieldNode): Node | undefined {
   switch (node.kind) {
-    case Kind.word: {
+    case NodeKind.word: {
       const replacement = rule.replace({ field: scope?.text, text: node.text });
       if (typeof replacement !== 'string') return replacement;
       return replacement === node.text ? undefined : respell(node, replacement, scope, rule.zone);
     }
-    case Kind.field:
+    case NodeKind.field:
       return rewrite(node.detail, rule, node);
-    case Kind.conjunction:
-    case Kind.disjunction: {
+    case NodeKind.conjunction:
+    case NodeKind.disjunction: {
       const results = node.detail.map((child) => rewrite(child, rule, scope));
       if (results.every((result) => result === undefined)) return undefined;
       const children = node.detail.map((child, i) => results[i] ?? within(scope, child));
       return nodes.group(node.kind, children);
     }
-    case Kind.negation:
-    case Kind.typed: {
+    case NodeKind.negation:
+    case NodeKind.typed: {
       const child = rewrite(node.detail, rule, scope);
-      return child && (node.kind === Kind.negation ? nodes.negation(child) : nodes.typed(child));
+      return (
+        child && (node.kind === NodeKind.negation ? nodes.negation(child) : nodes.typed(child))
+      );
     }
-    case Kind.defaults: {
+    case NodeKind.defaults: {
       const child = rewrite(node.detail.child, rule, scope);
       return child && nodes.defaults(node.detail.fields, child);
     }
@@ -46,7 +48,7 @@ export function rewrite(node: Node, rule: Rule, scope?: FieldNode): Node | undef
 }
 
 function within(scope: FieldNode | undefined, node: Node): Node {
-  if (scope === undefined || node.kind === Kind.label) return node;
+  if (scope === undefined || node.kind === NodeKind.label) return node;
   return nodes.field(scope.text, scope.flags, node, scope.offset);
 }
 

@@ -2,9 +2,9 @@ import { RockchuckError } from '../errors.js';
 import type { Syntax } from '../query/parser.js';
 import type { TaskOptions } from '../types.js';
 import { call, deliverWarnings, submit } from '../wire/channel.js';
-import { Header, Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
-import { Request } from '../wire/request.js';
+import { Header, Request } from '../wire/request.js';
 
 const { statSync } = process.getBuiltinModule('node:fs');
 

@@ -13,7 +13,7 @@ import type * as types from '../types.js';
 import { call } from '../wire/channel.js';
 import { writeName, writeText } from '../wire/documents.js';
 import { checkKeyRange } from '../wire/keys.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
 import { Handle } from './handle.js';
 import { iterateIds, iterateKeys, waitForChange, watchIds } from './iterators.js';
@@ -38,7 +38,7 @@ export class Index extends Writer {
     super(
       handle,
       (request) => handle.write(request),
-      (op) => (handle.seesOwnWrites ? Request.start(Op.ownWrites).number(op) : Request.start(op)),
+      (op) => Request.start(op).flag(handle.seesOwnWrites),
     );
     this.#handle = handle;
     this.#promises = new IndexPromises(handle);

@@ -10,7 +10,7 @@ import {
   writeKeyRange,
   writeOptionalKey,
 } from '../wire/keys.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
 import { Request } from '../wire/request.js';
 import { type Handle, localChanges } from './handle.js';

@@ -10,7 +10,7 @@ import { RockchuckError } from '../errors.js';
 import { checkDefaultFields, checkSyntax } from '../query/parser.js';
 import type { OpenOptions, TemporaryOptions } from '../types.js';
 import { call } from '../wire/channel.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
 import { Handle } from './handle.js';
 

@@ -8,7 +8,7 @@ import type {
   PageOptions,
   SearchOptions,
 } from '../types.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import type { Handle } from './handle.js';
 import * as reads from './reads.js';
 import { readOnlyId } from './writer.js';

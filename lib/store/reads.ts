@@ -19,7 +19,7 @@ import type {
 } from '../types.js';
 import { readDocument, writeOptionalName } from '../wire/documents.js';
 import { type KeyParts, writeKey } from '../wire/keys.js';
-import { FIELD_KINDS, Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
 import { Request } from '../wire/request.js';
 import type { Handle } from './handle.js';
@@ -74,18 +74,18 @@ export function pageRequest(handle: Handle, query: Query | string, options?: Pag
   }
   const request = queryRequest(Op.page, handle, query)
     .number(checkBound(limit, 'limit', 1))
+    .number(0)
     .flag(isOldestFirst(order))
     .optionalString(cursor);
   writeOptionalName(request, orderBy, 'orderBy');
+  if (orderBy !== undefined) request.flag(!isOldestFirst(order));
   writeOptionalName(request, collapse, 'collapse');
   writeOptionalName(request, snippet, 'snippet');
-  return { request, read: snippet === undefined ? readPlainPage : readPageWithSnippets };
+  return { request, read: readPage };
 }
 
 export function labelCountsRequest(handle: Handle, query: Query | string | undefined): Request {
-  if (query === undefined) return Request.start(Op.labelCounts).flag(false);
-  const node = nodeOf(query, handle.syntax);
-  return writeNode(Request.start(Op.labelCounts).flag(true), node);
+  return queryRequest(Op.labelCounts, handle, query === undefined ? '*' : query);
 }
 
 export function readRanges(reply: Reply): Range[] {
@@ -94,15 +94,11 @@ export function readRanges(reply: Reply): Range[] {
 
 function readHit(reply: Reply): Hit {
   const hit: Hit = readDocument(reply);
-  hit.snippet = { text: reply.string(), ranges: readRanges(reply) };
+  if (reply.number() > 0) hit.snippet = { text: reply.string(), ranges: readRanges(reply) };
   return hit;
 }
 
-function readPlainPage(reply: Reply): Page {
-  return { hits: reply.list(readDocument), next: reply.optionalString() };
-}
-
-function readPageWithSnippets(reply: Reply): Page {
+function readPage(reply: Reply): Page {
   return { hits: reply.list(readHit), next: reply.optionalString() };
 }
 
@@ -119,12 +115,12 @@ export function fetchState(handle: Handle): { size: number; version: number; las
 
 /** Gives `undefined` if there is no such document. */
 export function fetchLabels(handle: Handle, id: number): string[] | undefined {
-  const reply = handle.call(Request.start(Op.labelsOf).number(id));
+  const reply = handle.call(Request.start(Op.labelsOf).flag(false).number(id));
   return reply.flag() ? reply.strings() : undefined;
 }
 
 export function fetchId(handle: Handle, key: KeyParts): number | undefined {
-  return handle.call(writeKey(Request.start(Op.idOf), key)).number() || undefined;
+  return handle.call(writeKey(Request.start(Op.idOf).flag(false), key)).number() || undefined;
 }
 
 export function fetchStats(handle: Handle): Stats {
@@ -147,8 +143,6 @@ export function fetchStats(handle: Handle): Stats {
           time: new Date(reply.number()),
         }
       : undefined,
-    fields: Object.fromEntries(
-      reply.list(() => [reply.string(), FIELD_KINDS[reply.number()] as FieldKind]),
-    ),
+    fields: Object.fromEntries(reply.list(() => [reply.string(), reply.string() as FieldKind])),
   };
 }

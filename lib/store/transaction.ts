@@ -2,7 +2,7 @@
 
 import { checkFunction } from '../checks.js';
 import type { AddOptions, Entry } from '../types.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
 import type { Handle } from './handle.js';
 import { Writer } from './writer.js';
@@ -37,7 +37,7 @@ export class Transaction extends Writer {
     super(
       handle,
       (request) => handle.call(checkOpen(state, request)),
-      (op) => checkOpen(state, Request.start(Op.ownWrites).number(op)),
+      (op) => checkOpen(state, Request.start(op).flag(true)),
     );
     this.#handle = handle;
     this.#state = state;

@@ -3,7 +3,7 @@ import type { Query } from '../query/query.js';
 import type { AddOptions, Document, Entry, Key, LabelChanges } from '../types.js';
 import { readDocument } from '../wire/documents.js';
 import { checkKey, writeKey } from '../wire/keys.js';
-import { Op } from '../wire/protocol.js';
+import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
 import type { Request } from '../wire/request.js';
 import type { Handle } from './handle.js';

@@ -14,8 +14,8 @@ import { writeNode } from '../query/encoder.js';
 import { nodeOf, type Query } from '../query/query.js';
 import type { AddOptions, Entry, LabelChanges } from '../types.js';
 import { writeEntry, writeLabels, writeName } from '../wire/documents.js';
-import { Header, Op } from '../wire/protocol.js';
-import { Request } from '../wire/request.js';
+import { Op } from '../wire/protocol.generated.js';
+import { Header, Request } from '../wire/request.js';
 import type { Handle } from './handle.js';
 import { fetchState } from './reads.js';
 

@@ -2,9 +2,9 @@
 
 import { addon } from '../addon.js';
 import { type ErrorCode, RockchuckError } from '../errors.js';
-import { Event, Header } from './protocol.js';
+import { Event } from './protocol.generated.js';
 import { Reply } from './reply.js';
-import type { Request } from './request.js';
+import { Header, type Request } from './request.js';
 
 export interface Receiver {
   /** Kept from the garbage collector until the request ends. */

@@ -3,7 +3,7 @@ import { checkName, checkObject, isDate, outOfRange, tagOf, wrongType } from '..
 import { limitError } from '../errors.js';
 import type { Document, Entry, Value } from '../types.js';
 import { checkKey, readKey, writeOptionalKey } from './keys.js';
-import { ValueTag } from './protocol.js';
+import { ValueTag } from './protocol.generated.js';
 import type { Reply } from './reply.js';
 import type { Request } from './request.js';
 

@@ -2,6 +2,7 @@ import { limits } from '../addon.js';
 import { outOfRange, wrongType } from '../checks.js';
 import { limitError } from '../errors.js';
 import type { Key } from '../types.js';
+import { KeyPart } from './protocol.generated.js';
 import type { Reply } from './reply.js';
 import type { Request } from './request.js';
 
@@ -52,8 +53,8 @@ export function checkKeyRange(prefix: Key, from: Key | undefined, to: Key | unde
 export function writeKey(request: Request, parts: KeyParts): Request {
   request.number(parts.length);
   for (const part of parts) {
-    if (typeof part === 'number') request.number(0).number(part);
-    else request.number(1).string(part);
+    if (typeof part === 'number') request.number(KeyPart.number).number(part);
+    else request.number(KeyPart.string).string(part);
   }
   return request;
 }
@@ -70,6 +71,7 @@ export function writeKeyRange(request: Request, range: KeyRange): Request {
 
 export function readKey(reply: Reply): KeyParts {
   const parts: KeyParts = new Array(reply.number() | 0);
-  for (let i = 0; i < parts.length; i++) parts[i] = reply.flag() ? reply.string() : reply.number();
+  for (let i = 0; i < parts.length; i++)
+    parts[i] = reply.number() === KeyPart.string ? reply.string() : reply.number();
   return parts;
 }

@@ -1,4 +1,5 @@
-import { Header } from './protocol.js';
+/** Positions in a request's numbers. */
+export const Header = { op: 0, handle: 1, ticket: 2, size: 3 } as const;
 
 /** Up to this length, a loop copies a string faster than a call into Node does. */
 const SHORT_STRING = 28;

@@ -27,6 +27,13 @@ struct ColumnHeader {
   alignas(8) ColumnLayout layout;
 };
 
+// Of the values in some rows. `greatest` is zero if there are none.
+struct ValueBounds {
+  uint64_t least = UINT64_MAX;
+  uint64_t greatest = 0;
+  bool is_full = false; // every row has a value
+};
+
 class ColumnBlock {
 public:
   ColumnBlock(const ColumnHeader& header, const uint8_t* rows) : header_(header), rows_(rows) {}
@@ -71,12 +78,43 @@ public:
     const size_t size = size_t{layout.width} * kColumnRows / 8;
     return {head, source_->read(base_ + uint64_t{layout.word} * 8, size).data()};
   }
+  // Of the blocks that hold the rows from `begin` up to `end`.
+  ValueBounds bounds(Doc begin, Doc end) const {
+    ValueBounds all{.is_full = source_ != nullptr};
+    for (Doc row = begin / kColumnRows * kColumnRows; source_ != nullptr && row < end; row += kColumnRows) {
+      const ColumnHeader head = header(row);
+      if (head.greatest != 0) all.least = std::min(all.least, head.least);
+      all.greatest = std::max(all.greatest, head.greatest);
+      all.is_full = all.is_full && head.layout.full != 0;
+    }
+    return all;
+  }
   uint64_t at(Doc row) const { return source_ == nullptr ? 0 : block(row).at(row); }
 
 private:
   const Source* source_ = nullptr;
   uint64_t headers_ = 0;
   uint64_t base_ = 0;
+};
+
+// Reads a column's values, and is quick for rows that are close to each other.
+class ColumnCursor {
+public:
+  explicit ColumnCursor(const Column& column) : column_(column) {}
+
+  uint64_t at(Doc row) {
+    if (!column_) return 0;
+    if (row / kColumnRows != number_) [[unlikely]] {
+      block_ = column_.block(row);
+      number_ = row / kColumnRows;
+    }
+    return block_.at(row);
+  }
+
+private:
+  Column column_;
+  ColumnBlock block_{{}, nullptr};
+  Doc number_ = UINT32_MAX;
 };
 
 class ColumnWriter {

@@ -2,14 +2,13 @@
 
 namespace rockchuck::index {
 
-Index::Writing::Writing(Index& index) : index_(index) {
+Index::Writing::Writing(Index& index, Session::Base base) : index_(index) {
   index.check_writable();
-  session_.emplace(index.writer_, nullptr, Writer::Session::Purpose::commits);
-  transaction().begin();
+  transaction().begin(session_.emplace(index.writer_, nullptr, base));
 }
 
 Index::Writing::~Writing() {
-  if (session_->may_write()) transaction().clear();
+  if (session_->has_role()) transaction().clear();
   session_.reset();
   index_.maintenance_.after_writing();
 }
@@ -22,27 +21,26 @@ uint64_t Index::Writing::commit() {
 
 void Index::Writing::publish() {
   transaction().clear();
-  session_->publish();
+  session_->publish_and_end();
 }
 
 void Index::Writing::begin_next() {
   transaction().clear();
-  transaction().begin();
+  transaction().begin(*session_);
 }
 
-Index::Index(const std::string& path, Options options)
+Index::Index(const std::string& path, storage::Options options)
     : store_(path, std::move(options)), reader_(store_, true), writer_(store_),
-      transaction_(writer_), maintenance_(store_, writer_) {
-  // So that a missing or foreign file is reported by `open`.
-  const Reader::Pin pin(reader_);
-  const bool lacks_keywords =
-      !missing_keywords(pin.view().catalog(), store_.options().keywords).empty();
+      maintenance_(store_, writer_) {
+  const std::vector<std::string>& keywords = store_.options().keywords;
+  // Reading now makes `open` report a file that is missing or foreign.
+  const storage::Reader::Pin pin(reader_);
+  const bool lacks_keywords = !missing_keywords(pin.view().catalog(), keywords).empty();
   if (store_.options().read_only) return;
-  SharedFlush(store_).await_pending(pin.view().manifest());
   maintenance_.after_opening(pin.view().manifest());
   if (!lacks_keywords) return;
   Writing writing(*this);
-  writing.transaction().define_keywords(store_.options().keywords);
+  writing.transaction().define_keywords(keywords);
   writing.commit();
   writing.publish();
 }
@@ -50,7 +48,7 @@ Index::Index(const std::string& path, Options options)
 Index::~Index() {
   if (store_.options().temporary) {
     maintenance_.stop();
-    store_.in_background([&] { remove_files(store_.directory()); });
+    store_.in_background([&] { storage::remove_files(store_.directory()); });
     store_.directory().remove_if_empty();
   } else if (!store_.options().read_only) {
     maintenance_.close();

@@ -35,9 +35,9 @@ void Builder::apply_part(ByteReader ops) {
     const log::Op op = log::read_op(ops);
     if (op.kind == log::OpKind::document) {
       add_document({op.value, ops.file()});
-    } else if (op.is_note()) {
-      heap_.append(head.notes, ops.taken_since(before));
-      head.extent.note_bytes = head.notes.size;
+    } else if (op.changes_catalog()) {
+      heap_.append(head.catalog_ops, ops.taken_since(before));
+      head.extent.catalog_bytes = head.catalog_ops.size;
     } else {
       add_changes(op, ops.file());
     }
@@ -189,7 +189,7 @@ inline void Builder::add_position(Term& term, Doc doc, uint32_t position) {
 void Builder::set_column(FieldId field, Doc doc, uint64_t value) {
   using codec::ColumnHeader;
   using codec::kColumnRows;
-  Run& columns = header().columns;
+  GrowingArray& columns = header().columns;
   while (columns.size / sizeof(Offset) <= field) heap_.append(columns, object_bytes(Offset{0}));
   Offset& headers = heap_.items<Offset>(columns)[field];
   if (headers == 0)

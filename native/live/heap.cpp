@@ -18,12 +18,12 @@ uint64_t Heap::reserve(uint64_t reserved, uint64_t needed) const {
   return size;
 }
 
-void Heap::grow(Run& run, size_t size) {
-  const uint64_t capacity = round_up(std::max<uint64_t>(run.size + size, run.capacity * 5U / 2), 8);
+void Heap::grow(GrowingArray& array, size_t size) {
+  const uint64_t capacity = round_up(std::max<uint64_t>(array.size + size, array.capacity * 5U / 2), 8);
   const Offset larger = allocate(capacity);
-  std::memcpy(&at<uint8_t>(larger), &at<uint8_t>(run.offset), run.size);
-  run.capacity = static_cast<uint32_t>(capacity);
-  release(run.offset, larger);
+  std::memcpy(&at<uint8_t>(larger), &at<uint8_t>(array.offset), array.size);
+  array.capacity = static_cast<uint32_t>(capacity);
+  release(array.offset, larger);
 }
 
 } // namespace rockchuck::live

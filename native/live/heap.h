@@ -31,20 +31,20 @@ public:
     return offset;
   }
 
-  // Room for `size` more bytes, which `run.size` does not yet count.
-  uint8_t* room(Run& run, size_t size) {
-    if (run.size + size > run.capacity) [[unlikely]]
-      grow(run, size);
-    return &at<uint8_t>(run.offset) + run.size;
+  // Room for `size` more bytes, which `array.size` does not yet count.
+  uint8_t* room(GrowingArray& array, size_t size) {
+    if (array.size + size > array.capacity) [[unlikely]]
+      grow(array, size);
+    return &at<uint8_t>(array.offset) + array.size;
   }
-  void append(Run& run, Bytes bytes) {
-    std::memcpy(room(run, bytes.size()), bytes.data(), bytes.size());
-    release(run.size, run.size + static_cast<uint32_t>(bytes.size()));
+  void append(GrowingArray& array, Bytes bytes) {
+    std::memcpy(room(array, bytes.size()), bytes.data(), bytes.size());
+    release(array.size, array.size + static_cast<uint32_t>(bytes.size()));
   }
 
 private:
   uint64_t reserve(uint64_t reserved, uint64_t needed) const;
-  void grow(Run& run, size_t size);
+  void grow(GrowingArray& array, size_t size);
 
   uint64_t capacity_;
   const os::File* file_;

@@ -39,7 +39,7 @@ template <class T> void release(T& shared, std::type_identity_t<T> value) {
 }
 
 // A growing array. Sizes are in bytes. Read `size` before `offset`.
-struct Run {
+struct GrowingArray {
   Offset offset;
   uint32_t size;
   uint32_t capacity;
@@ -50,7 +50,7 @@ struct Extent {
   Doc docs;
   uint32_t changes;
   uint32_t deletions;
-  uint32_t note_bytes;
+  uint32_t catalog_bytes;
 };
 
 struct RecordPlace {
@@ -76,7 +76,7 @@ struct Term {
 
   uint32_t tally; // documents << 16 | the last of them, or kNoDocs. Read this first.
   Offset docs;    // an array, or with kFlag a Bitmap
-  Run lists;      // position lists; for a label, the numbers of its changes
+  GrowingArray lists;      // position lists; for a label, the numbers of its changes
   uint32_t last_position;
   uint32_t size;
   FieldId field;
@@ -102,11 +102,11 @@ struct Header {
   codec::FileHeader file;
   uint64_t table; // its offset << 32 | its slots, a power of two
   std::array<Offset, kLevels> first_terms;
-  Run commits; // an Extent for each
-  Run records; // a RecordPlace for each document
-  Run changes;
-  Run notes;
-  Run columns; // by field, the offset of its ColumnHeaders
+  GrowingArray commits; // an Extent for each
+  GrowingArray records; // a RecordPlace for each document
+  GrowingArray changes;
+  GrowingArray catalog_ops;
+  GrowingArray columns; // by field, the offset of its ColumnHeaders
   Offset change_buckets;
 
   // The rest is the writer's own.
@@ -163,9 +163,9 @@ public:
     return static_cast<Offset>(reinterpret_cast<const uint8_t*>(&term) - base_);
   }
   uint64_t handle_of(const Term& term) const { return offset_of(term) / 8; }
-  template <class T> std::span<T> items(const Run& run) const {
-    const uint32_t size = acquire(run.size);
-    return {&at<T>(acquire(run.offset)), size / sizeof(T)};
+  template <class T> std::span<T> items(const GrowingArray& array) const {
+    const uint32_t size = acquire(array.size);
+    return {&at<T>(acquire(array.offset)), size / sizeof(T)};
   }
 
   Bytes record(Doc doc) const {

@@ -19,7 +19,7 @@ public:
   // Shows this many commits.
   void advance(uint32_t commits);
   const Extent& extent() const { return extent_; }
-  Bytes notes() const { return memory_.items<uint8_t>(header().notes).first(extent_.note_bytes); }
+  Bytes catalog_ops() const { return memory_.items<uint8_t>(header().catalog_ops).first(extent_.catalog_bytes); }
 
   const std::string& path() const override { return source_.path(); }
   void find(std::string_view text, segment::Fields fields,

@@ -18,7 +18,7 @@ void TokenSorter::start(uint64_t seed) {
   text_offsets_.clear();
   texts_.clear();
   tokens_.clear();
-  stretches_.clear();
+  spans_.clear();
   // Room that is not touched takes no memory, whereas growing would leave the old copies behind.
   entries_.room(kUsualSlots / 2);
   places_.clear();
@@ -47,7 +47,7 @@ void TokenSorter::add(const text::Tokens& tokens, FieldId field, Doc doc, uint32
   const auto count = static_cast<uint32_t>(tokens.size());
   // No gap is greater than the position that it leads to.
   const uint32_t most_bytes = gap_size(first_position + count);
-  stretches_.push_back({doc, first_position, count});
+  spans_.push_back({doc, first_position, count});
   // In three passes, so that cache misses overlap.
   for (size_t first = 0; first < count; first += probes_.size()) {
     const size_t size = std::min(probes_.size(), count - first);
@@ -119,7 +119,7 @@ void TokenSorter::place_tokens() {
   Place* const places = places_.data();
   Doc* const docs = docs_.data();
   uint8_t* const lists = lists_.data();
-  for (const auto [doc, first_position, count] : stretches_) {
+  for (const auto [doc, first_position, count] : spans_) {
     for (uint32_t position = first_position; position < first_position + count; ++position) {
       __builtin_prefetch(&places[term[2 * kAhead]]);
       __builtin_prefetch(&docs[places[term[kAhead]].docs], 1);

@@ -38,7 +38,7 @@ private:
     }
   };
   // Tokens at consecutive positions.
-  struct Stretch {
+  struct TokenSpan {
     Doc doc;
     uint32_t first_position;
     uint32_t tokens;
@@ -66,7 +66,7 @@ private:
   Array<uint32_t> text_offsets_;
   Buffer texts_;
   Array<uint32_t> tokens_; // the term of each
-  Array<Stretch> stretches_;
+  Array<TokenSpan> spans_;
 
   Array<SortKey> order_;
   Array<Place> places_;

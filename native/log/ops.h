@@ -21,8 +21,7 @@ struct Op {
   std::string_view name; // a document has none
   Bytes value;
 
-  // Notes change the catalog rather than a segment.
-  bool is_note() const { return kind == OpKind::field || kind == OpKind::meta; }
+  bool changes_catalog() const { return kind == OpKind::field || kind == OpKind::meta; }
 };
 
 inline void put_op(Buffer& out, const Op& op) {

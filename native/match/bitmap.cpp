@@ -18,7 +18,7 @@ public:
                               .exact = true,
                               .dense = true}),
         list_(postings), last_(postings.last), tail_(last_ & ~63U) {
-    outline_.extent = Window::covering(list_.base(), last_);
+    estimate_.extent = Window::covering(list_.base(), last_);
     tail_bits_ = __atomic_load_n(list_.words(tail_, tail_ + 64), __ATOMIC_RELAXED) &
                  ~uint64_t{0} >> (63 - last_ % 64);
   }
@@ -47,8 +47,8 @@ public:
     const auto word_of = [&](Doc doc) {
       return bits + (std::clamp(doc, window.begin, window.end) - window.begin) / 64;
     };
-    std::fill(bits, word_of(outline_.extent.begin), 0);
-    std::fill(word_of(outline_.extent.end), bits + window.words(), 0);
+    std::fill(bits, word_of(estimate_.extent.begin), 0);
+    std::fill(word_of(estimate_.extent.end), bits + window.words(), 0);
   }
 
   size_t filter(Doc* docs, size_t count) override { return keep(docs, count, true); }
@@ -119,7 +119,7 @@ public:
   size_t filter(Doc* /*docs*/, size_t count) override { return count; }
 
   void mark(Window window, uint64_t* bits) override {
-    const Doc size = std::clamp(outline_.most, window.begin, window.end) - window.begin;
+    const Doc size = std::clamp(estimate_.most, window.begin, window.end) - window.begin;
     std::fill_n(bits, size / 64, ~uint64_t{0});
     if (size % 64 != 0) bits[size / 64] |= (uint64_t{1} << size % 64) - 1;
   }

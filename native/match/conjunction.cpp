@@ -16,16 +16,16 @@ public:
   };
 
   // The first step leads. The rest are in order of work, with the costly ones from `cheap` on.
-  Conjunction(const Context& context, const Outline& outline, std::span<const Step> steps,
+  Conjunction(const Context& context, const Estimate& estimate, std::span<const Step> steps,
               size_t cheap, std::span<Filter* const> checks)
-      : Matcher(context, outline), lead_(*steps[0].matcher), steps_(steps), cheap_(cheap),
-        checks_(checks), by_bits_(lead_.outline().dense) {}
+      : Matcher(context, estimate), lead_(*steps[0].matcher), steps_(steps), cheap_(cheap),
+        checks_(checks), by_bits_(lead_.estimate().dense) {}
 
   Window narrow(Window window, Order order) override {
-    window = window.within(outline_.extent);
+    window = window.within(estimate_.extent);
     for (const Step& step : steps_.subspan(1)) {
       if (window.empty()) return window;
-      if (step.required && step.matcher->outline().skips) {
+      if (step.required && step.matcher->estimate().skips) {
         window = step.matcher->narrow(window, order);
       }
     }
@@ -44,13 +44,13 @@ public:
   }
 
   void mark(Window window, uint64_t* bits) override {
-    if (!outline_.dense) return Matcher::mark(window, bits);
+    if (!estimate_.dense) return Matcher::mark(window, bits);
     const Arena::Scope scope(scratch_);
     kernels.or_bits(bits, cheap_bits(window), window.words());
   }
 
   size_t count(Window window) override {
-    if (!outline_.dense) return Matcher::count(window);
+    if (!estimate_.dense) return Matcher::count(window);
     const Arena::Scope scope(scratch_);
     return kernels.popcount(cheap_bits(window), window.words());
   }
@@ -91,36 +91,36 @@ Matcher* ConjunctionBuilder::build() {
   if (impossible_) return nullptr;
   if (required_.size() == 1 && excluded_.empty() && checks_.empty()) return required_[0];
 
-  std::ranges::sort(required_, {}, [](const Matcher* matcher) { return matcher->outline().most; });
+  std::ranges::sort(required_, {}, [](const Matcher* matcher) { return matcher->estimate().most; });
   // Looking up a bit costs a fraction of a search in a list, and may spare the list a block.
   std::ranges::sort(required_.view().subspan(1), {}, [](const Matcher* matcher) {
-    const Matcher::Outline& own = matcher->outline();
+    const Matcher::Estimate& own = matcher->estimate();
     return std::pair(!(own.dense && own.exact), own.most);
   });
-  Matcher::Outline outline = required_[0]->outline();
+  Matcher::Estimate estimate = required_[0]->estimate();
   const auto steps = context_.nodes.array<Conjunction::Step>(required_.size() + excluded_.size());
   steps[0] = {required_[0], true};
   size_t cheap = 1;
   size_t costly = steps.size();
   const auto add = [&](Matcher* matcher, bool required) {
-    steps[matcher->outline().costly ? --costly : cheap++] = {matcher, required};
+    steps[matcher->estimate().costly ? --costly : cheap++] = {matcher, required};
   };
   for (Matcher* matcher : required_.view().subspan(1)) {
     add(matcher, true);
-    outline.extent = outline.extent.within(matcher->outline().extent);
-    outline.density *= matcher->outline().density;
-    outline.skips = outline.skips || matcher->outline().skips;
+    estimate.extent = estimate.extent.within(matcher->estimate().extent);
+    estimate.density *= matcher->estimate().density;
+    estimate.skips = estimate.skips || matcher->estimate().skips;
   }
   for (Matcher* matcher : excluded_) {
     add(matcher, false);
-    outline.density *= std::max(0.1F, 1 - matcher->outline().density);
+    estimate.density *= std::max(0.1F, 1 - matcher->estimate().density);
   }
-  if (outline.extent.empty()) return nullptr;
+  if (estimate.extent.empty()) return nullptr;
   std::ranges::reverse(steps.subspan(cheap));
-  outline.exact = false;
-  outline.costly = outline.costly || cheap < steps.size() || !checks_.empty();
-  outline.dense = outline.dense && !outline.costly;
-  return context_.nodes.make<Conjunction>(context_, outline, steps, cheap, checks_.view());
+  estimate.exact = false;
+  estimate.costly = estimate.costly || cheap < steps.size() || !checks_.empty();
+  estimate.dense = estimate.dense && !estimate.costly;
+  return context_.nodes.make<Conjunction>(context_, estimate, steps, cheap, checks_.view());
 }
 
 } // namespace rockchuck::match

@@ -11,19 +11,19 @@ using simd::kernels;
 // Up to this many are merged as lists and narrowed one by one. More are united in bits.
 constexpr size_t kFew = 4;
 
-Matcher::Outline widen(Matcher::Outline outline, Window extent, Doc most, Doc docs) {
-  outline.extent = {std::min(outline.extent.begin, extent.begin),
-                    std::max(outline.extent.end, extent.end)};
-  outline.most = std::min(outline.most + most, docs);
-  return outline;
+Matcher::Estimate widen(Matcher::Estimate estimate, Window extent, Doc most, Doc docs) {
+  estimate.extent = {std::min(estimate.extent.begin, extent.begin),
+                    std::max(estimate.extent.end, extent.end)};
+  estimate.most = std::min(estimate.most + most, docs);
+  return estimate;
 }
 
-constexpr Matcher::Outline kNothingYet{.extent = {UINT32_MAX, 0}, .most = 0, .density = 0};
+constexpr Matcher::Estimate kNothingYet{.extent = {UINT32_MAX, 0}, .most = 0, .density = 0};
 
 class Disjunction final : public Matcher {
 public:
-  Disjunction(const Context& context, const Outline& outline, std::span<Matcher*> parts)
-      : Matcher(context, outline), parts_(parts) {}
+  Disjunction(const Context& context, const Estimate& estimate, std::span<Matcher*> parts)
+      : Matcher(context, estimate), parts_(parts) {}
 
   Window narrow(Window window, Order order) override {
     if (parts_.size() > kFew) return Matcher::narrow(window, order);
@@ -36,7 +36,7 @@ public:
   }
 
   size_t collect(Window window, Doc* out) override {
-    if (outline_.dense || parts_.size() > kFew) return Matcher::collect(window, out);
+    if (estimate_.dense || parts_.size() > kFew) return Matcher::collect(window, out);
     const Arena::Scope scope(scratch_);
     Doc* own = scratch_.buffer<Doc>(window.size());
     size_t count = 0;
@@ -49,7 +49,7 @@ public:
 
   void mark(Window window, uint64_t* bits) override {
     for (Matcher* part : parts_) {
-      if (!window.within(part->outline().extent).empty()) part->mark(window, bits);
+      if (!window.within(part->estimate().extent).empty()) part->mark(window, bits);
     }
   }
 
@@ -80,8 +80,8 @@ private:
 // the newest few matches of a prefix cost little more than listing its terms.
 class RareTerms final : public Matcher {
 public:
-  RareTerms(const Context& context, const Outline& outline, std::span<const codec::Postings> terms)
-      : Matcher(context, outline), terms_(terms) {}
+  RareTerms(const Context& context, const Estimate& estimate, std::span<const codec::Postings> terms)
+      : Matcher(context, estimate), terms_(terms) {}
 
   void mark(Window window, uint64_t* bits) override {
     const Arena::Scope scope(scratch_);
@@ -102,32 +102,32 @@ private:
 
 Matcher* any_rare(const Context& context, std::span<const codec::Postings> terms) {
 
-  Matcher::Outline outline = kNothingYet;
+  Matcher::Estimate estimate = kNothingYet;
   for (const codec::Postings& term : terms) {
-    outline = widen(outline, Window::covering(term.count == 1 ? term.last : 0, term.last),
+    estimate = widen(estimate, Window::covering(term.count == 1 ? term.last : 0, term.last),
                     term.count, context.docs);
   }
 
-  outline.density = static_cast<float>(outline.most) / static_cast<float>(context.docs);
-  outline.dense = true;
-  return context.nodes.make<RareTerms>(context, outline, terms);
+  estimate.density = static_cast<float>(estimate.most) / static_cast<float>(context.docs);
+  estimate.dense = true;
+  return context.nodes.make<RareTerms>(context, estimate, terms);
 }
 
 } // namespace
 
 Matcher* any_of(const Context& context, std::span<Matcher*> matchers) {
   if (matchers.size() <= 1) return matchers.empty() ? nullptr : matchers[0];
-  Matcher::Outline outline = kNothingYet;
+  Matcher::Estimate estimate = kNothingYet;
   for (const Matcher* matcher : matchers) {
-    const Matcher::Outline& own = matcher->outline();
-    outline = widen(outline, own.extent, own.most, context.docs);
-    outline.density += own.density * (1 - outline.density);
-    outline.costly = outline.costly || own.costly;
+    const Matcher::Estimate& own = matcher->estimate();
+    estimate = widen(estimate, own.extent, own.most, context.docs);
+    estimate.density += own.density * (1 - estimate.density);
+    estimate.costly = estimate.costly || own.costly;
   }
   // Clearing and counting bits beats merging lists from about one match in this many documents.
   constexpr Doc kDenseOneIn = 1024;
-  outline.dense = !outline.costly && outline.most > outline.extent.size() / kDenseOneIn;
-  return context.nodes.make<Disjunction>(context, outline, matchers);
+  estimate.dense = !estimate.costly && estimate.most > estimate.extent.size() / kDenseOneIn;
+  return context.nodes.make<Disjunction>(context, estimate, matchers);
 }
 
 Matcher* any_of(const Context& context, std::span<const codec::Postings> terms) {

@@ -21,12 +21,12 @@ public:
         list_(postings), loaded_(list_.blocks() - 1) {}
 
   Window narrow(Window window, Order order) override {
-    window = window.within(outline_.extent);
+    window = window.within(estimate_.extent);
     if (window.empty()) return window;
     if (order == Order::oldest) {
       const std::span<const Doc> docs = load(find(window.begin));
       window.begin = docs[count_below(docs, window.begin)] & ~63U;
-    } else if (window.end < outline_.extent.end) {
+    } else if (window.end < estimate_.extent.end) {
       const uint32_t block = find(window.end);
       const std::span<const Doc> docs = load(block);
       const size_t below = count_below(docs, window.end);
@@ -38,7 +38,7 @@ public:
   }
 
   Window shorten(Window window, Order order, Doc candidates) override {
-    if (candidates >= outline_.most) return window;
+    if (candidates >= estimate_.most) return window;
     const uint32_t blocks = divide_up(candidates, codec::kBlockDocs);
     if (order == Order::oldest) {
       const uint32_t last = find(window.begin) + blocks - 1;
@@ -67,8 +67,8 @@ public:
   size_t filter(Doc* docs, size_t count) override {
     size_t kept = 0;
     for_each_block({docs, count}, Part::docs,
-                   [&](uint32_t /*block*/, std::span<const Doc> own, std::span<const Doc> run) {
-                     kept += kernels.intersect(run.data(), run.size(), own.data(), own.size(),
+                   [&](uint32_t /*block*/, std::span<const Doc> own, std::span<const Doc> slice) {
+                     kept += kernels.intersect(slice.data(), slice.size(), own.data(), own.size(),
                                                docs + kept);
                    });
     return kept;
@@ -77,12 +77,12 @@ public:
   const uint8_t* locate(std::span<const Doc> docs, const uint8_t** lists) override {
     const uint8_t* limit = nullptr;
     for_each_block(
-        docs, Part::lists, [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> run) {
+        docs, Part::lists, [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> slice) {
           const Bytes bytes = list_.lists(block, block + 1);
           limit = std::max(limit, bytes.data() + bytes.size());
           kernels.locate_in_block(own.data(), own.size(), bytes.data(), bytes.data() + bytes.size(),
-                                  run.data(), run.size(), lists);
-          lists += run.size();
+                                  slice.data(), slice.size(), lists);
+          lists += slice.size();
         });
     return limit;
   }
@@ -131,24 +131,24 @@ private:
   // Splits `docs` by the block that might hold them, and visits each with that block's own. Several
   // blocks are found and fetched before any is read, so that their cache misses overlap.
   template <class Visit> void for_each_block(std::span<const Doc> docs, Part needed, Visit visit) {
-    struct Run {
+    struct Slice {
       uint32_t block;
       uint32_t size;
     };
-    std::array<Run, 16> runs;
+    std::array<Slice, 16> slices;
     const uint32_t first = find_first(docs.front());
     for (uint32_t block = first; block < list_.blocks();) {
       size_t count = 0;
-      for (std::span<const Doc> rest = docs; count < runs.size() && block < list_.blocks();) {
+      for (std::span<const Doc> rest = docs; count < slices.size() && block < list_.blocks();) {
         const size_t size = count_below(rest, list_.last_of(block) + 1);
-        runs[count++] = {block, static_cast<uint32_t>(size)};
+        slices[count++] = {block, static_cast<uint32_t>(size)};
         list_.prefetch(block, needed);
         rest = rest.subspan(size);
         block = rest.empty() ? list_.blocks() : list_.find(rest.front(), block);
       }
-      for (const Run run : std::span(runs.data(), count)) {
-        visit(run.block, load(run.block, run.block == first), docs.first(run.size));
-        docs = docs.subspan(run.size);
+      for (const Slice slice : std::span(slices.data(), count)) {
+        visit(slice.block, load(slice.block, slice.block == first), docs.first(slice.size));
+        docs = docs.subspan(slice.size);
       }
     }
   }

@@ -7,7 +7,7 @@ namespace rockchuck::match {
 using simd::kernels;
 
 Window Matcher::narrow(Window window, Order /*order*/) {
-  return window.within(outline_.extent);
+  return window.within(estimate_.extent);
 }
 
 uint64_t* Matcher::clear_bits(Window window) {
@@ -45,7 +45,7 @@ size_t Matcher::exclude(Doc* docs, size_t count) {
 
 size_t Matcher::count(Window window) {
   const Arena::Scope scope(scratch_);
-  if (!outline_.dense) return collect(window, scratch_.buffer<Doc>(window.size()));
+  if (!estimate_.dense) return collect(window, scratch_.buffer<Doc>(window.size()));
   uint64_t* bits = clear_bits(window);
   mark(window, bits);
   return kernels.popcount(bits, window.words());

@@ -46,7 +46,7 @@ protected:
 class Matcher : public Filter {
 public:
   // What is known without reading, from which the order of work is chosen.
-  struct Outline {
+  struct Estimate {
     Window extent;       // holds every match
     Doc most;            // matches, at most
     float density;       // the likely share of documents that match
@@ -56,7 +56,7 @@ public:
     bool skips = false;  // `narrow` pays even when another matcher leads
   };
 
-  const Outline& outline() const { return outline_; }
+  const Estimate& estimate() const { return estimate_; }
 
   // Drops some of the documents that do not match from the end at which a walk in `order` starts.
   virtual Window narrow(Window window, Order order);
@@ -74,15 +74,15 @@ public:
   virtual size_t count(Window window);
 
 protected:
-  Matcher(const Context& context, const Outline& outline)
-      : outline_(outline), scratch_(context.scratch) {}
+  Matcher(const Context& context, const Estimate& estimate)
+      : estimate_(estimate), scratch_(context.scratch) {}
   ~Matcher() = default;
 
   uint64_t* clear_bits(Window window);
   // `filter`, for a matcher that can only mark.
   size_t filter_by_bits(Doc* docs, size_t count);
 
-  Outline outline_;
+  Estimate estimate_;
   Arena& scratch_;
 };
 

@@ -17,7 +17,7 @@ public:
         column_(column), least_(least), greatest_(greatest) {}
 
   Window narrow(Window window, Order order) override {
-    window = window.within(outline_.extent);
+    window = window.within(estimate_.extent);
     if (order == Order::oldest) {
       while (!window.empty() && overlap(window.begin) == Overlap::none) {
         window.begin = round_up(window.begin + 1, kColumnRows);
@@ -32,7 +32,7 @@ public:
 
   void mark(Window window, uint64_t* bits) override {
     const auto rows_from = [&](Doc first) {
-      const Doc rows = outline_.most - first;
+      const Doc rows = estimate_.most - first;
       return rows >= 64 ? ~uint64_t{0} : (uint64_t{1} << rows) - 1;
     };
     for_each_word(window, rows_from,
@@ -80,7 +80,7 @@ private:
   // For each 64 documents from `first`, gives `accept` those of `candidates(first)` that match.
   template <class Candidates, class Accept>
   void for_each_word(Window window, Candidates candidates, Accept accept) const {
-    window = window.within(outline_.extent);
+    window = window.within(estimate_.extent);
     for (Doc first = window.begin; first < window.end; first += 64) {
       uint64_t rest = candidates(first);
       if (rest == 0) continue;

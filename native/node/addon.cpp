@@ -1,4 +1,4 @@
-// The addon: four functions, through which every request of wire/protocol.h passes. Requests and
+// The addon: four functions, through which every request of wire/protocol.txt passes. Requests and
 // replies go through buffers that both sides keep, so a call takes no arguments and makes no
 // object.
 #include <list>
@@ -59,8 +59,7 @@ private:
   napi_value answer(Napi::Env env) {
     constexpr size_t kKeptUnits = size_t{1} << 17;
     if (reply_.numbers.capacity() + reply_.text.capacity() > kKeptUnits) reply_ = {};
-    reply_.numbers.clear();
-    reply_.text.clear();
+    reply_.clear();
     service_.call({numbers_, text_}, reply_);
     if (reply_.numbers.size() <= reply_numbers_.size()) {
       std::ranges::copy(reply_.numbers, reply_numbers_.begin());

@@ -13,15 +13,9 @@ public:
   uint32_t listen() { return word_.fetch_or(kListening) | kListening; }
   // May return early. The timeout is from a microsecond to an hour.
   void wait(uint32_t heard, std::chrono::microseconds timeout);
-  // Whether anybody has listened since it was last raised.
-  bool has_listener() const { return (word_.load() & kListening) != 0; }
-  // Takes back a `listen` that nothing has answered. Others who listen wake and do it again.
-  void withdraw(uint32_t heard) {
-    if (word_.load() == heard) wake();
-  }
   // No system call unless somebody listens.
   void raise() {
-    if (has_listener()) wake();
+    if ((word_.load() & kListening) != 0) wake();
   }
 
 private:

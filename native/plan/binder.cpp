@@ -142,8 +142,7 @@ const Node* Binder::unreadable(const Query& word, const Scope& scope) {
 const Node* Binder::range(const Query& query, const Scope& scope) {
   if (!scope.named || *scope.named >= catalog_.fields().size()) return &kNone;
   const segment::Field& field = catalog_.fields()[*scope.named];
-  const bool is_numeric = field.kind == FieldKind::number || field.kind == FieldKind::date;
-  if (const Node* node = is_numeric ? value(query, *scope.named) : nullptr) return node;
+  if (const Node* node = is_numeric(field.kind) ? value(query, *scope.named) : nullptr) return node;
   fail(Code::mismatch,
        "The field " + quote(field.name) + " is a " + std::string(name_of(field.kind)) +
            " field. A range takes numbers for a number field, and Dates for a date field.");

@@ -30,12 +30,12 @@ private:
 
 class Compiler {
 public:
-  Compiler(labels::SegmentList& segments, size_t position, Workspace& work, Horizon& horizon)
-      : segments_(segments), position_(position), horizon_(horizon), segment_(segments[position]),
+  Compiler(labels::LabelCache& cache, size_t position, Workspace& work, Cutoff& cutoff)
+      : labels_(cache), position_(position), cutoff_(cutoff), segment_(cache.segments()[position]),
         context_{work.nodes, work.scratch, segment_.docs()}, shared_(work.nodes) {}
 
   Matcher* compile_root(const Node& node) {
-    const labels::DocSet& deleted = segments_.deleted(position_);
+    const labels::DocSet& deleted = labels_.deleted(position_);
     if (deleted.size() == context_.docs) return nullptr;
     if (deleted.size() == 0) return compile(node);
     ConjunctionBuilder conjunction(context_);
@@ -51,7 +51,7 @@ private:
     case Kind::all: return match::everything(context_);
     case Kind::term: return match::any_of(context_, find(node.text, node.fields));
     case Kind::term_range: return node.is_shared ? shared_range(node) : term_range(node);
-    case Kind::label: return match::open_term(context_, segments_.members(position_, node.text));
+    case Kind::label: return match::open_term(context_, labels_.members(position_, node.text));
     case Kind::range:
       return match::in_range(context_, segment_.column(node.fields[0]), node.least, node.greatest);
     case Kind::disjunction: return any_child(node);
@@ -93,7 +93,7 @@ private:
 
   Matcher* term_range(const Node& node) {
     match::TermUnion terms(context_);
-    horizon_.is_used |= segment_.find_range(node.text, node.to, node.fields, horizon_.since,
+    cutoff_.is_used |= segment_.find_range(node.text, node.to, node.fields, cutoff_.since,
                                             [&](const Postings& term) { terms.add(term); });
     return terms.build();
   }
@@ -152,9 +152,9 @@ private:
     Matcher* matcher;
   };
 
-  labels::SegmentList& segments_;
+  labels::LabelCache& labels_;
   size_t position_;
-  Horizon& horizon_;
+  Cutoff& cutoff_;
   const segment::Segment& segment_;
   match::Context context_;
   ArenaList<Compiled> shared_;
@@ -162,9 +162,9 @@ private:
 
 } // namespace
 
-Matcher* compile(const Node& plan, labels::SegmentList& segments, size_t segment, Workspace& work,
-                 Horizon& horizon) {
-  return Compiler(segments, segment, work, horizon).compile_root(plan);
+Matcher* compile(const Node& plan, labels::LabelCache& cache, size_t segment, Workspace& work,
+                 Cutoff& cutoff) {
+  return Compiler(cache, segment, work, cutoff).compile_root(plan);
 }
 
 } // namespace rockchuck::plan

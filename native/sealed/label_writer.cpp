@@ -2,6 +2,7 @@
 #include <map>
 
 #include "codec/dictionary_writer.h"
+#include "labels/lookup.h"
 #include "sealed/segment_writer.h"
 #include "sealed/stored_labels.h"
 
@@ -9,7 +10,7 @@ namespace rockchuck::sealed {
 namespace {
 
 // The members of labels are read once each here, so there is little point in keeping them.
-constexpr size_t kLabelMemory = size_t{4} << 20;
+constexpr size_t kMergeLabelCacheBytes = size_t{4} << 20;
 
 struct Patch {
   Id id;
@@ -34,7 +35,7 @@ void keep_last_of_each_id(std::vector<Patch>& patches) {
 }
 
 // The inputs' changes to older documents, less those that their segments already include.
-Patches gather_patches(const labels::SegmentList& list, std::span<const MergeInput> inputs) {
+Patches gather_patches(const segment::SegmentList& list, std::span<const MergeInput> inputs) {
   const Id first_id = inputs.front().segment().placement().first_id;
   Patches patches;
   for (const MergeInput& input : inputs) {
@@ -118,9 +119,9 @@ private:
 
 } // namespace
 
-Doc write_labels(labels::SegmentList& list, std::span<const MergeInput> inputs, Doc docs,
+Doc write_labels(labels::LabelCache& cache, std::span<const MergeInput> inputs, Doc docs,
                  codec::Sink& sink, Buffer& contents) {
-  const Patches patches = gather_patches(list, inputs);
+  const Patches patches = gather_patches(cache.segments(), inputs);
   const std::vector<Id> patched = ids_of(patches);
   codec::IdMapWriter ids;
   for (const Id id : patched) ids.add(id);
@@ -130,7 +131,7 @@ Doc write_labels(labels::SegmentList& list, std::span<const MergeInput> inputs, 
   for (const auto& [label, own] : patches) users[label];
   for (const MergeInput& input : inputs) {
     if (input.survivors() == 0) continue;
-    for (std::string& label : list.label_names(input.position())) {
+    for (std::string& label : labels::label_names(cache.segments(), input.position())) {
       users[std::move(label)].push_back(&input);
     }
   }
@@ -141,9 +142,9 @@ Doc write_labels(labels::SegmentList& list, std::span<const MergeInput> inputs, 
   for (const auto& [label, own_inputs] : users) {
     rows.clear();
     for (const MergeInput* input : own_inputs) {
-      input->append(list.members(input->position(), label), rows, no_lists);
+      input->append(cache.members(input->position(), label), rows, no_lists);
     }
-    list.trim(kLabelMemory);
+    cache.trim(kMergeLabelCacheBytes);
     writer.add(label, LabelRole::own, rows.view());
     const auto changed = patches.find(label);
     if (changed == patches.end()) continue;

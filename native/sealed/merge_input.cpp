@@ -4,9 +4,9 @@
 
 namespace rockchuck::sealed {
 
-MergeInput::MergeInput(labels::SegmentList& list, size_t position, Doc base)
-    : segment_(&list[position]), position_(position), base_(base) {
-  const labels::DocSet& deleted = list.deleted(position);
+MergeInput::MergeInput(labels::LabelCache& cache, size_t position, Doc base)
+    : segment_(&cache.segments()[position]), position_(position), base_(base) {
+  const labels::DocSet& deleted = cache.deleted(position);
   survivors_ = segment_->docs() - deleted.size();
   if (deleted.size() == 0) return;
   targets_.resize(segment_->docs());

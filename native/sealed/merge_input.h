@@ -1,7 +1,7 @@
 // One of the segments that go into a new sealed one, and where its documents land there.
 #pragma once
 
-#include "labels/segment_list.h"
+#include "labels/label_cache.h"
 
 namespace rockchuck::sealed {
 
@@ -10,7 +10,7 @@ public:
   static constexpr Doc kDropped = UINT32_MAX;
 
   // Its first surviving document becomes `base`.
-  MergeInput(labels::SegmentList& list, size_t position, Doc base);
+  MergeInput(labels::LabelCache& cache, size_t position, Doc base);
 
   const segment::Segment& segment() const { return *segment_; }
   size_t position() const { return position_; }

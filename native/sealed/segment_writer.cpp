@@ -60,12 +60,13 @@ uint64_t write_numbers(std::span<const MergeInput> inputs, FieldId field, codec:
 
 } // namespace
 
-Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
+Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
                       const segment::Catalog& catalog, codec::Sink& sink,
                       live::TokenSorter* tokens) {
+  const segment::SegmentList& list = cache.segments();
   std::vector<MergeInput> inputs;
   Doc docs = 0;
-  for (size_t i = begin; i < end; ++i) docs += inputs.emplace_back(list, i, docs).survivors();
+  for (size_t i = begin; i < end; ++i) docs += inputs.emplace_back(cache, i, docs).survivors();
 
   Buffer contents;
   codec::IdMapWriter ids;
@@ -75,7 +76,7 @@ Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
   write_records(inputs, sink, contents);
   std::vector<uint64_t> columns(catalog.fields().size());
   write_terms(inputs, tokens, docs, sink, contents, columns);
-  const Doc patches = write_labels(list, inputs, docs, sink, contents);
+  const Doc patches = write_labels(cache, inputs, docs, sink, contents);
   put_varint(contents, columns.size());
   for (size_t field = 0; field < columns.size(); ++field) {
     const segment::FieldKind kind = catalog.fields()[field].kind;

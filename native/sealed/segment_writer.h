@@ -14,10 +14,10 @@ struct Written {
   bool is_empty; // no documents and no changes: the index does not need it
 };
 
-// Takes `list[begin]` up to `list[end]`, with every label change and deletion in `list` applied.
+// Takes the cache's segments from `begin` up to `end`, with every label change and deletion applied.
 // Those in other segments must therefore be on disk before the result replaces its inputs.
 // `tokens`, if given, has the tokens that the one input was built without.
-Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
+Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
                       const segment::Catalog& catalog, codec::Sink& sink,
                       live::TokenSorter* tokens = nullptr);
 
@@ -25,7 +25,7 @@ Written write_segment(labels::SegmentList& list, size_t begin, size_t end,
 void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, Doc docs,
                  codec::Sink& sink, Buffer& contents, std::span<uint64_t> columns);
 // Returns the number of patches.
-Doc write_labels(labels::SegmentList& list, std::span<const MergeInput> inputs, Doc docs,
+Doc write_labels(labels::LabelCache& cache, std::span<const MergeInput> inputs, Doc docs,
                  codec::Sink& sink, Buffer& contents);
 
 } // namespace rockchuck::sealed

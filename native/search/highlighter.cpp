@@ -54,7 +54,7 @@ uint32_t Highlighter::number_of(std::string_view token) {
 std::span<const Mark> Highlighter::mark(std::string_view text) {
   marks_.clear();
   for (const plan::Node* keyword : keywords_) {
-    const std::string_view value = keyword->text.substr(segment::kFieldTermPrefix);
+    const std::string_view value = segment::value_of_keyword(keyword->text);
     if (!text.empty() && (keyword->kind == Kind::term ? text == value : text.starts_with(value))) {
       marks_.push_back({0, static_cast<uint32_t>(text.size()), 0});
     }

@@ -25,6 +25,7 @@ public:
   std::span<const Mark> mark(std::string_view text);
   // Where the tokens of the last text lie.
   std::span<const text::Extent> tokens() const { return tokens_.sources; }
+  FieldId field() const { return field_; }
   uint32_t clauses() const { return clauses_; }
 
 private:
@@ -65,7 +66,8 @@ struct Snippet {
   uint64_t score = 0; // higher shows more of the query
 };
 
-// A short part of `text`, cut between tokens, around the place that has most of the query.
-Snippet best_snippet(Highlighter& highlighter, std::string_view text);
+// A short part of one of the field's values in a document, cut between tokens, around the place
+// that has most of the query.
+Snippet best_snippet(Highlighter& highlighter, ByteReader record);
 
 } // namespace rockchuck::search

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "plan/builder.h"
-#include "search/search.h"
+#include "search/snapshot.h"
 
 namespace rockchuck::search {
 
 // 0 if no document has it.
-Id id_of_key(const State& state, std::string_view key);
+Id id_of_key(Snapshot& snapshot, std::string_view key);
 
 struct Scan {
   plan::KeyRange range;
@@ -16,7 +16,7 @@ struct Scan {
   size_t limit;
 };
 
-void scan_keys(const State& state, const Scan& scan,
+void scan_keys(Snapshot& snapshot, const Scan& scan,
                Callback<void(std::string_view key, Id id)> visit);
 
 } // namespace rockchuck::search

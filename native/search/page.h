@@ -1,22 +1,16 @@
-// One page of hits, by id or by a field's value, perhaps one for each value of a keyword.
+// One page of hits, by id or by the values of fields, perhaps one for each value of a keyword.
 #pragma once
 
-#include "search/search.h"
+#include "search/ordering.h"
+#include "search/walk.h"
 
 namespace rockchuck::search {
 
-// Where a hit stands in the order. It means the same after any merge.
-struct Rank {
-  uint64_t value; // 0 for a document without one, and when ordering by id
-  Id id;
-};
-
 struct PageRequest {
-  size_t limit;
-  Order order;
-  std::optional<FieldId> order_by;
-  std::optional<FieldId> collapse;
-  std::optional<Rank> after;
+  size_t hits; // at most
+  Ordering ordering{};
+  std::optional<FieldId> collapse{};
+  std::optional<Rank> after{};
   // Documents from this id on are left out. It keeps a reply that arrives between two pages from
   // moving its thread onto a page that has already been read.
   Id end = kEndOfIds;
@@ -27,11 +21,11 @@ struct Hit {
   Rank rank;
 };
 
-struct Page {
-  std::vector<Hit> hits;
-  bool has_more = false;
-};
+// In order. Their ranks are in the workspace's `nodes`.
+std::vector<Hit> find_hits(Snapshot& snapshot, const plan::Node& plan, const PageRequest& request);
 
-Page find_page(const State& state, const plan::Node& plan, const PageRequest& request);
+// The two halves of `find_hits`: without fields to sort by, and with them.
+std::vector<Hit> find_hits_by_id(Walk& walk, const PageRequest& request);
+std::vector<Hit> find_hits_by_value(Walk& walk, const PageRequest& request);
 
 } // namespace rockchuck::search

@@ -1,4 +1,5 @@
 #include "search/highlighter.h"
+#include "segment/record.h"
 
 namespace rockchuck::search {
 namespace {
@@ -38,9 +39,7 @@ text::Extent trim(text::Extent window, std::span<const text::Extent> tokens,
   return window;
 }
 
-} // namespace
-
-Snippet best_snippet(Highlighter& highlighter, std::string_view text) {
+Snippet snippet_of(Highlighter& highlighter, std::string_view text) {
   const std::span<const Mark> marks = highlighter.mark(text);
   const auto [run, score] = best_run(marks, highlighter.clauses());
   const auto size = static_cast<uint32_t>(text.size());
@@ -58,6 +57,21 @@ Snippet best_snippet(Highlighter& highlighter, std::string_view text) {
       snippet.marks.push_back({begin - window.begin, end - window.begin, mark.clause});
   }
   return snippet;
+}
+
+} // namespace
+
+Snippet best_snippet(Highlighter& highlighter, ByteReader record) {
+  std::optional<Snippet> best;
+  while (!record.done()) {
+    const segment::Item item = segment::read_item(record);
+    if (item.field != highlighter.field() || !item.is_text()) continue;
+    item.for_each_string([&](std::string_view text) {
+      Snippet snippet = snippet_of(highlighter, text);
+      if (!best || snippet.score > best->score) best = std::move(snippet);
+    });
+  }
+  return std::move(best).value_or(Snippet());
 }
 
 } // namespace rockchuck::search

@@ -31,25 +31,25 @@ const std::string* Catalog::meta(std::string_view name) const {
   return found == meta_.end() ? nullptr : &found->second;
 }
 
-void Catalog::apply_notes(ByteReader notes) {
-  while (!notes.done()) {
-    const log::Op op = log::read_op(notes);
+void Catalog::apply_ops(ByteReader catalog_ops) {
+  while (!catalog_ops.done()) {
+    const log::Op op = log::read_op(catalog_ops);
     if (op.kind == log::OpKind::meta) {
       const auto [entry, is_new] = meta_.try_emplace(std::string(op.name));
       meta_bytes_ += (is_new ? op.name.size() : 0) + op.value.size() - entry->second.size();
       entry->second = text_of(op.value);
     } else if (op.kind == log::OpKind::field && fields_.size() < limits::kFields) {
       const uint64_t kind =
-          ByteReader(op.value, notes.file()).varint_up_to(static_cast<uint8_t>(FieldKind::keyword));
+          ByteReader(op.value, catalog_ops.file()).varint_up_to(static_cast<uint8_t>(FieldKind::keyword));
       define(op.name, static_cast<FieldKind>(kind));
     } else {
-      fail_corrupt(notes.file(), "its list of fields is inconsistent");
+      fail_corrupt(catalog_ops.file(), "its list of fields is inconsistent");
     }
   }
 }
 
-void Catalog::put_notes(Buffer& out) const {
-  for (const Field& field : fields_) put_field_note(out, field.name, field.kind);
+void Catalog::put_ops(Buffer& out) const {
+  for (const Field& field : fields_) put_field_op(out, field.name, field.kind);
   for (const auto& [name, text] : meta_) {
     log::put_op(out, {log::OpKind::meta, name, bytes_of(text)});
   }
@@ -80,7 +80,7 @@ std::vector<std::string_view> missing_keywords(const Catalog& catalog,
   return missing;
 }
 
-void put_field_note(Buffer& out, std::string_view name, FieldKind kind) {
+void put_field_op(Buffer& out, std::string_view name, FieldKind kind) {
   log::put_op(out, {log::OpKind::field, name, object_bytes(kind)});
 }
 

@@ -13,6 +13,10 @@ enum class FieldKind : uint8_t { text = 0, number = 1, date = 2, keyword = 3 };
 
 std::string_view name_of(FieldKind kind);
 
+inline bool is_numeric(FieldKind kind) {
+  return kind == FieldKind::number || kind == FieldKind::date;
+}
+
 struct Field {
   std::string name;
   FieldKind kind;
@@ -30,9 +34,9 @@ public:
   const std::string* meta(std::string_view name) const;
   size_t meta_bytes() const { return meta_bytes_; }
 
-  // Notes are the log's field and meta operations. The manifest stores a catalog as notes too.
-  void apply_notes(ByteReader notes);
-  void put_notes(Buffer& out) const;
+  // These are the log's field and meta operations. The manifest stores a catalog in that form too.
+  void apply_ops(ByteReader catalog_ops);
+  void put_ops(Buffer& out) const;
 
 private:
   std::vector<Field> fields_;
@@ -51,6 +55,6 @@ void check_name(std::string_view what, std::string_view name);
 std::vector<std::string_view> missing_keywords(const Catalog& catalog,
                                                std::span<const std::string> names);
 
-void put_field_note(Buffer& out, std::string_view name, FieldKind kind);
+void put_field_op(Buffer& out, std::string_view name, FieldKind kind);
 
 } // namespace rockchuck::segment

@@ -43,6 +43,10 @@ inline FieldId field_of_keyword(std::string_view term) {
   return term.size() < kFieldTermPrefix ? 0 : __builtin_bswap16(load<FieldId>(&term[1]));
 }
 
+inline std::string_view value_of_keyword(std::string_view term) {
+  return term.substr(std::min(term.size(), kFieldTermPrefix));
+}
+
 // A document is deleted by giving it this label, which users cannot name.
 inline constexpr std::string_view kDeleted = "";
 

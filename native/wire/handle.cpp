@@ -1,51 +1,54 @@
 #include "wire/handle.h"
 
-#include "index/inspection.h"
+#include "upkeep/inspection.h"
 #include "wire/reads.h"
 #include "wire/writes.h"
 
 namespace rockchuck::wire {
 namespace {
 
-using index::Reader;
+using storage::Reader;
+using Writing = index::Index::Writing;
 
 constexpr size_t kMostThreads = 4;
-
-bool is_write(Op op) {
-  return op >= Op::add && op <= Op::set_meta;
-}
 
 // Ends a transaction however the scope is left.
 class Ending {
 public:
-  explicit Ending(std::optional<index::Index::Writing>& writing) : writing_(writing) {}
+  explicit Ending(std::optional<Writing>& writing) : writing_(writing) {}
   Ending(const Ending&) = delete;
   Ending& operator=(const Ending&) = delete;
   ~Ending() { writing_.reset(); }
 
 private:
-  std::optional<index::Index::Writing>& writing_;
+  std::optional<Writing>& writing_;
 };
 
 } // namespace
 
-Handle::Handle(const std::string& path, index::Options options, Mailbox& mailbox)
+Handle::Handle(const std::string& path, storage::Options options, Mailbox& mailbox)
     : index_(path, std::move(options)), writes_(index_, mailbox),
       reads_(index_.store(), mailbox, kMostThreads), tasks_(index_.store(), mailbox, kMostThreads),
       watcher_(index_.store(), mailbox) {}
 
 void Handle::call(Op op, Request& request, Reply& reply) {
-  if (op >= Op::search && op <= Op::stats) {
-    // A transaction reads the newest state, even within an older snapshot.
-    if (writing_) return run_read(op, writing_->transaction().view(), request, reply);
-    const Reader::Pin pin(index_.reader());
-    return run_read(op, pin.view(), request, reply);
-  }
-  if (is_write(op)) return write(op, request, reply);
-  switch (op) {
-  case Op::own_writes:
+  switch (kind_of(op)) {
+  case OpKind::control: return control(op, request);
+  case OpKind::read: return read(op, request, reply);
+  case OpKind::lookup:
+    if (!request.flag()) return read(op, request, reply);
     if (!writing_) fail_malformed();
-    return run_lookup(request.choice<Op>(), writing_->transaction(), request, reply);
+    return run_lookup(op, writing_->transaction(), request, reply);
+  case OpKind::write:
+    if (writing_) return run_write(op, writing_->transaction(), request, reply);
+    return write(op, request, reply);
+  case OpKind::service:
+  case OpKind::task: fail_malformed();
+  }
+}
+
+void Handle::control(Op op, Request& request) {
+  switch (op) {
   case Op::hold_snapshot: snapshots_.emplace_back(index_.reader()); return;
   case Op::release_snapshot:
     if (!snapshots_.empty()) snapshots_.pop_back();
@@ -56,10 +59,12 @@ void Handle::call(Op op, Request& request, Reply& reply) {
     writing_.emplace(index_);
     return;
   case Op::commit: {
-    // The transaction may have been open for a long time.
+    if (!writing_) fail_malformed();
     const Ending ending(writing_);
-    if (writing_) writing_->check_path();
-    return commit_and_end();
+    // The transaction may have been open for a long time.
+    writing_->session().check_path();
+    writing_->commit();
+    return writing_->publish();
   }
   case Op::abort: return writing_.reset();
   case Op::cancel: {
@@ -71,46 +76,53 @@ void Handle::call(Op op, Request& request, Reply& reply) {
   }
 }
 
-void Handle::write(Op op, Request& request, Reply& reply) {
-  if (writing_) return run_write(op, writing_->transaction(), request, reply);
-  writes_.drain();
-  const Ending ending(writing_);
-  run_write(op, writing_.emplace(index_).transaction(), request, reply);
-  commit_and_end();
+void Handle::read(Op op, Request& request, Reply& reply) {
+  // A transaction reads the newest state, even within an older snapshot.
+  if (writing_) return run_read(op, writing_->transaction().view(), request, reply);
+  const Reader::Pin pin(index_.reader());
+  run_read(op, pin.view(), request, reply);
 }
 
-void Handle::commit_and_end() {
-  if (!writing_) fail_malformed();
-  const Ending ending(writing_);
-  writing_->commit();
-  writing_->publish();
+void Handle::write(Op op, const Request& request, Reply& reply) {
+  writes_.drain();
+  index_.write([&](Writing& writing) {
+    Request from_start = request;
+    reply.clear();
+    const std::optional<Failure> refusal = failure_of([&] { run_write(op, writing.transaction(), from_start, reply); });
+    if (!refusal) writing.commit();
+    // A refusal, too, holds only once the commits that it rests on are published.
+    writing.publish();
+    if (refusal) fail(refusal->code, refusal->message);
+  });
 }
 
 void Handle::submit(uint64_t ticket, Op op, Request& request) {
-  if (is_write(op)) return writes_.submit(ticket, op, request);
-  if (op == Op::changed) return watcher_.submit(ticket, request.natural());
-  if (op == Op::compact) {
-    return tasks_.submit(ticket, [this](auto /*reader*/, Task& task, Reply& /*reply*/) {
-      writes_.drain();
-      index_.compact(task);
-    });
-  }
-  if (op == Op::backup || op == Op::verify) {
-    Arena arena;
-    const std::string path(op == Op::backup ? request.string(arena) : "");
-    return tasks_.submit(ticket, [this, op, path](auto reader, Task& task, Reply& /*reply*/) {
-      writes_.drain();
+  switch (kind_of(op)) {
+  case OpKind::write: return writes_.submit(ticket, op, request);
+  case OpKind::task: return submit_task(ticket, op, request);
+  case OpKind::read:
+    return reads_.submit(ticket, [op, saved = SavedRequest(request)](auto reader, Task& /*task*/, Reply& reply) {
       const Reader::Pin pin(reader());
-      task.check();
-      op == Op::backup ? index::back_up(pin.view(), path, task) : index::verify(pin.view(), task);
+      Request own = saved.open();
+      run_read(op, pin.view(), own, reply);
     });
+  case OpKind::service:
+  case OpKind::control:
+  case OpKind::lookup: fail_malformed();
   }
-  reads_.submit(ticket,
-                [op, saved = SavedRequest(request)](auto reader, Task& /*task*/, Reply& reply) {
-                  const Reader::Pin pin(reader());
-                  Request own = saved.open();
-                  run_read(op, pin.view(), own, reply);
-                });
+}
+
+void Handle::submit_task(uint64_t ticket, Op op, Request& request) {
+  if (op == Op::changed) return watcher_.submit(ticket, request.natural());
+  Arena arena;
+  const std::string path(op == Op::backup ? request.string(arena) : "");
+  tasks_.submit(ticket, [this, op, path](auto reader, Task& task, Reply& /*reply*/) {
+    writes_.drain();
+    if (op == Op::compact) return index_.compact(task);
+    const Reader::Pin pin(reader());
+    task.check();
+    op == Op::backup ? upkeep::back_up(pin.view(), path, task) : upkeep::verify(pin.view(), task);
+  });
 }
 
 } // namespace rockchuck::wire

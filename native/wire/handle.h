@@ -9,23 +9,25 @@ namespace rockchuck::wire {
 
 class Handle {
 public:
-  Handle(const std::string& path, index::Options options, Mailbox& mailbox);
+  Handle(const std::string& path, storage::Options options, Mailbox& mailbox);
 
   void call(Op op, Request& request, Reply& reply);
   void submit(uint64_t ticket, Op op, Request& request);
 
 private:
-  void write(Op op, Request& request, Reply& reply);
-  void commit_and_end();
+  void control(Op op, Request& request);
+  void read(Op op, Request& request, Reply& reply);
+  void write(Op op, const Request& request, Reply& reply);
+  void submit_task(uint64_t ticket, Op op, Request& request);
 
-  // They end in the opposite order: a transaction first, for submitted writes may be waiting for
-  // it.
+  // Members are destroyed last to first. An open transaction must go first, because submitted
+  // writes may be waiting for it.
   index::Index index_;
   WriteQueue writes_;
   JobPool reads_;
   JobPool tasks_;
   Watcher watcher_;
-  std::deque<index::Reader::Pin> snapshots_;
+  std::deque<storage::Reader::Pin> snapshots_;
   std::optional<index::Index::Writing> writing_;
 };
 

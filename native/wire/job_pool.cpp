@@ -33,7 +33,7 @@ void JobPool::cancel(uint64_t ticket) {
 }
 
 void JobPool::serve() {
-  std::optional<index::Reader> reader;
+  std::optional<storage::Reader> reader;
   for (std::unique_lock lock(mutex_);;) {
     changed_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
     if (waiting_.empty()) return;
@@ -49,10 +49,10 @@ void JobPool::serve() {
   }
 }
 
-Notice JobPool::run(const Job& job, std::optional<index::Reader>& reader) {
+Notice JobPool::run(const Job& job, std::optional<storage::Reader>& reader) {
   try {
     Notice notice{job.ticket, Event::done, {}};
-    job.work([&]() -> index::Reader& { return reader ? *reader : reader.emplace(store_); },
+    job.work([&]() -> storage::Reader& { return reader ? *reader : reader.emplace(store_); },
              *job.task, notice.reply);
     return notice;
   } catch (...) {

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "index/reader.h"
+#include "storage/reader.h"
 #include "os/worker.h"
 #include "wire/reply.h"
 
@@ -12,9 +12,9 @@ namespace rockchuck::wire {
 class JobPool {
 public:
   // `reader` gives the thread's own, made on first use.
-  using Work = std::function<void(Callback<index::Reader&()> reader, Task& task, Reply& reply)>;
+  using Work = std::function<void(Callback<storage::Reader&()> reader, Task& task, Reply& reply)>;
 
-  JobPool(index::Store& store, Mailbox& mailbox, size_t most_threads)
+  JobPool(storage::Store& store, Mailbox& mailbox, size_t most_threads)
       : store_(store), mailbox_(mailbox), most_threads_(most_threads) {}
   // Answers every ticket. Whatever can be cancelled is, and fails with CLOSED.
   ~JobPool();
@@ -30,9 +30,9 @@ private:
   };
 
   void serve();
-  Notice run(const Job& job, std::optional<index::Reader>& reader);
+  Notice run(const Job& job, std::optional<storage::Reader>& reader);
 
-  index::Store& store_;
+  storage::Store& store_;
   Mailbox& mailbox_;
   size_t most_threads_;
   std::mutex mutex_;

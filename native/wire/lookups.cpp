@@ -1,5 +1,6 @@
 #include "wire/lookups.h"
 
+#include "labels/lookup.h"
 #include "search/keys.h"
 #include "segment/record.h"
 
@@ -7,19 +8,18 @@ namespace rockchuck::wire {
 namespace {
 
 void put_value(const segment::Item& item, Reply& reply) {
-  const auto put_tag = [&](ValueTag tag) { reply.put(static_cast<uint8_t>(tag)); };
   if (item.is_number()) {
-    put_tag(item.tag == segment::Tag::number ? ValueTag::number : ValueTag::date);
+    reply.put_choice(item.tag == segment::Tag::number ? ValueTag::number : ValueTag::date);
     reply.put(item.number());
   } else if (item.is_list()) {
-    put_tag(ValueTag::strings);
+    reply.put_choice(ValueTag::strings);
     const size_t count = reply.reserve_count();
     item.for_each_string([&](std::string_view text) {
       reply.put_string(text);
       reply.count_one(count);
     });
   } else {
-    put_tag(ValueTag::string);
+    reply.put_choice(ValueTag::string);
     reply.put_string(text_of(item.payload));
   }
 }
@@ -48,27 +48,27 @@ void put_meta(const std::string* text, Reply& reply) {
 
 } // namespace
 
-ByteReader put_document(index::View& view, search::Place place, Reply& reply) {
+ByteReader put_document(storage::View& view, search::Place place, Reply& reply) {
   const segment::Segment& segment = view.segments()[place.segment];
   const ByteReader record(segment.record(place.doc, view.work().record), segment.path());
   put_record(segment.ids().id_of(place.doc), record, view.catalog(), reply);
-  reply.put_strings(view.segments().labels_of(place));
+  reply.put_strings(labels::labels_of(view.segments(), place));
   return record;
 }
 
-void run_lookup(Op op, index::View& view, Request& request, Reply& reply) {
+void run_lookup(Op op, storage::View& view, Request& request, Reply& reply) {
   Arena& arena = view.work().nodes;
   const Arena::Scope scope(arena);
   if (op == Op::get_meta) return put_meta(view.catalog().meta(request.string(arena)), reply);
   if (op == Op::id_of)
-    return reply.put_count(search::id_of_key(view.search(), request.key(arena).bytes));
-  const std::optional<search::Place> place = view.segments().locate(request.natural());
+    return reply.put_count(search::id_of_key(view.snapshot(), request.key(arena).bytes));
+  const std::optional<search::Place> place = view.snapshot().locate(request.natural());
   reply.put_flag(place.has_value());
   if (place && op == Op::get) put_document(view, *place, reply);
-  if (place && op == Op::labels_of) reply.put_strings(view.segments().labels_of(*place));
+  if (place && op == Op::labels_of) reply.put_strings(labels::labels_of(view.segments(), *place));
 }
 
-void run_lookup(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
+void run_lookup(Op op, commit::Transaction& transaction, Request& request, Reply& reply) {
   Arena& arena = transaction.view().work().nodes;
   const Arena::Scope scope(arena);
   if (op == Op::get_meta) return put_meta(transaction.meta(request.string(arena)), reply);

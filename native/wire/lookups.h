@@ -2,16 +2,16 @@
 // writes so far.
 #pragma once
 
-#include "index/transaction.h"
+#include "commit/transaction.h"
 #include "wire/reply.h"
 #include "wire/request.h"
 
 namespace rockchuck::wire {
 
-void run_lookup(Op op, index::View& view, Request& request, Reply& reply);
-void run_lookup(Op op, index::Transaction& transaction, Request& request, Reply& reply);
+void run_lookup(Op op, storage::View& view, Request& request, Reply& reply);
+void run_lookup(Op op, commit::Transaction& transaction, Request& request, Reply& reply);
 
 // Returns the document's record, which is valid until the next is read.
-ByteReader put_document(index::View& view, search::Place place, Reply& reply);
+ByteReader put_document(storage::View& view, search::Place place, Reply& reply);
 
 } // namespace rockchuck::wire

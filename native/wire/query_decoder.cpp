@@ -24,26 +24,26 @@ public:
       query.kind = kind;
       query.children = children;
     };
-    switch (request_.choice<Node>()) {
-    case Node::none: query.offset = read_offset(); return;
-    case Node::all: query.kind = Kind::all; return;
-    case Node::conjunction: return read_children(Kind::conjunction, request_.count());
-    case Node::disjunction: return read_children(Kind::disjunction, request_.count());
-    case Node::negation: return read_children(Kind::negation, 1);
-    case Node::typed: return read_children(Kind::typed, 1);
-    case Node::defaults:
+    switch (request_.choice<NodeKind>()) {
+    case NodeKind::none: query.offset = read_offset(); return;
+    case NodeKind::all: query.kind = Kind::all; return;
+    case NodeKind::conjunction: return read_children(Kind::conjunction, request_.count());
+    case NodeKind::disjunction: return read_children(Kind::disjunction, request_.count());
+    case NodeKind::negation: return read_children(Kind::negation, 1);
+    case NodeKind::typed: return read_children(Kind::typed, 1);
+    case NodeKind::defaults:
       query.names = request_.strings(arena_);
       return read_children(Kind::defaults, 1);
-    case Node::field:
+    case NodeKind::field:
       query.text = request_.string(arena_);
       query.offset = read_offset();
       query.if_unknown = read_if_unknown();
       return read_children(Kind::field, 1);
-    case Node::label: query.text = request_.string(arena_); return end_clause(query, Kind::label);
-    case Node::word: return read_word(query);
-    case Node::present: return end_clause(query, Kind::present);
-    case Node::range: read_readings(query); return end_clause(query, Kind::range);
-    case Node::key:
+    case NodeKind::label: query.text = request_.string(arena_); return end_clause(query, Kind::label);
+    case NodeKind::word: return read_word(query);
+    case NodeKind::present: return end_clause(query, Kind::present);
+    case NodeKind::range: read_readings(query); return end_clause(query, Kind::range);
+    case NodeKind::key:
       query.keys = arena_.make<plan::KeyRange>(read_key_range(request_, arena_));
       bytes_ += query.keys->prefix.size();
       return end_clause(query, Kind::keys);

@@ -1,35 +1,37 @@
 #include "wire/reads.h"
 
-#include "index/inspection.h"
+#include "upkeep/inspection.h"
+#include "search/count.h"
+#include "search/ids.h"
 #include "search/keys.h"
+#include "search/label_counts.h"
 
 namespace rockchuck::wire {
 namespace {
 
-using index::View;
+using storage::View;
 
 void search(View& view, Request& request, Reply& reply) {
   const plan::Node& plan = view.bind(read_query(request, view.work().nodes));
   const uint64_t limit = request.natural();
-  const search::Course course{request.flag() ? Order::oldest : Order::newest, request.natural() + 1,
-                              request.natural()};
+  const Order order = request.flag() ? Order::oldest : Order::newest;
+  const search::IdRange range{request.natural() + 1, request.natural()};
   const size_t count = reply.reserve_count();
-  search::find_ids(view.search(), plan, course, limit, reply.numbers);
+  search::find_ids(view.snapshot(), plan, order, range, limit, reply.numbers);
   reply.numbers[count] = static_cast<double>(reply.numbers.size() - count - 1);
 }
 
 void count(View& view, Request& request, Reply& reply) {
   const plan::Node& plan = view.bind(read_query(request, view.work().nodes));
   const auto distinct = request.optional_string(view.work().nodes);
-  reply.put_count(distinct ? search::count_distinct(view.search(), plan,
-                                                    keyword_field(view, "distinct", *distinct))
-                           : search::count(view.search(), plan));
+  if (!distinct) return reply.put_count(search::count(view.snapshot(), plan));
+  const FieldId field = search::keyword_field(view.catalog(), "distinct", *distinct);
+  reply.put_count(search::count_groups(view.snapshot(), plan, field));
 }
 
 void label_counts(View& view, Request& request, Reply& reply) {
-  const auto counts = search::count_labels(
-      view.search(),
-      request.flag() ? view.bind(read_query(request, view.work().nodes)) : plan::kAll);
+  const plan::Node& plan = view.bind(read_query(request, view.work().nodes));
+  const auto counts = search::count_labels(view.snapshot(), plan).counts;
   reply.put_count(counts.size());
   for (const auto& [label, count] : counts) {
     reply.put_string(label);
@@ -42,7 +44,7 @@ void scan(View& view, Request& request, Reply& reply) {
   search::Scan scan{read_key_range(request, arena), request.flag(), {}, request.natural()};
   scan.resume_after = request.optional_key(arena);
   const size_t count = reply.reserve_count();
-  search::scan_keys(view.search(), scan, [&](std::string_view key, Id id) {
+  search::scan_keys(view.snapshot(), scan, [&](std::string_view key, Id id) {
     reply.put_key(key, view.store().path());
     reply.put_count(id);
     reply.count_one(count);
@@ -57,11 +59,11 @@ void analyze(View& view, Request& request, Reply& reply) {
 
 void stats(View& view, Reply& reply) {
   uint64_t deleted = 0;
-  for (size_t i = 0; i < view.segments().size(); ++i) deleted += view.segments().deleted(i).size();
+  for (size_t i = 0; i < view.segments().size(); ++i) deleted += view.snapshot().labels().deleted(i).size();
   const auto& entries = view.manifest().segments;
   const auto sealed =
-      static_cast<size_t>(std::ranges::count_if(entries, &index::SegmentEntry::is_sealed));
-  const index::Usage usage = index::measure_usage(view.store());
+      static_cast<size_t>(std::ranges::count_if(entries, &storage::SegmentEntry::is_sealed));
+  const upkeep::Usage usage = upkeep::measure_usage(view.store());
   for (const uint64_t number : std::initializer_list<uint64_t>{
            view.totals().documents, deleted, entries.size(), entries.size() - sealed, usage.bytes,
            codec::kFormat, usage.handles}) {
@@ -80,33 +82,20 @@ void stats(View& view, Reply& reply) {
   reply.put_count(view.catalog().fields().size());
   for (const segment::Field& field : view.catalog().fields()) {
     reply.put_string(field.name);
-    reply.put(static_cast<uint8_t>(field.kind));
+    reply.put_string(name_of(field.kind));
   }
 }
 
 } // namespace
 
-FieldId keyword_field(const View& view, std::string_view option, std::string_view name) {
-  const std::optional<FieldId> field = view.catalog().find(name);
-  if (!field || view.catalog().fields()[*field].kind != segment::FieldKind::keyword) {
-    fail(Code::mismatch, std::string(option) + " needs a keyword field, and " + quote(name) +
-                             " is not one. Name it in keywords when the index is made.");
-  }
-  return *field;
-}
-
 void run_read(Op op, View& view, Request& request, Reply& reply) {
-  Arena& arena = view.work().nodes;
-  const Arena::Scope scope(arena);
+  if (kind_of(op) == OpKind::lookup) return run_lookup(op, view, request, reply);
+  const Arena::Scope scope(view.work().nodes);
   switch (op) {
   case Op::search: return search(view, request, reply);
   case Op::count: return count(view, request, reply);
   case Op::page: return read_page(view, request, reply);
   case Op::label_counts: return label_counts(view, request, reply);
-  case Op::get:
-  case Op::labels_of:
-  case Op::id_of:
-  case Op::get_meta: return run_lookup(op, view, request, reply);
   case Op::scan: return scan(view, request, reply);
   case Op::highlight: return read_highlights(view, request, reply);
   case Op::analyze: return analyze(view, request, reply);

@@ -19,7 +19,7 @@ void Reply::put_strings(std::span<const std::string> strings) {
 void Reply::put_key(std::string_view key, std::string_view file) {
   const size_t parts = reserve_count();
   for (segment::KeyReader part(key, file); part.next(); count_one(parts)) {
-    put_flag(!part.is_number());
+    put_choice(part.is_number() ? KeyPart::number : KeyPart::string);
     if (part.is_number()) {
       put(part.number());
     } else {

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "wire/protocol.h"
+#include "wire/protocol.generated.h"
 
 namespace rockchuck::wire {
 
@@ -13,9 +13,14 @@ struct Reply {
   Array<double> numbers;
   Array<char16_t> text;
 
+  void clear() {
+    numbers.clear();
+    text.clear();
+  }
   void put(double number) { numbers.push_back(number); }
   void put_count(uint64_t count) { put(static_cast<double>(static_cast<int64_t>(count))); }
   void put_flag(bool flag) { put(flag ? 1 : 0); }
+  template <class Enum> void put_choice(Enum choice) { put(static_cast<uint8_t>(choice)); }
   void put_string(std::string_view string);
   void put_strings(std::span<const std::string> strings);
   void put_key(std::string_view key, std::string_view file);

@@ -36,7 +36,7 @@ Key Request::key(Arena& arena) {
   bytes.room(64);
   size_t size = 0;
   for (size_t part = 0; part < parts; ++part) {
-    if (flag()) {
+    if (choice<KeyPart>() == KeyPart::string) {
       const std::string_view text = string(arena);
       size += text.size();
       if (size <= limits::kKeyBytes) segment::put_key_part(bytes, text);

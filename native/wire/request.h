@@ -6,11 +6,15 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/ids.h"
-#include "wire/protocol.h"
+#include "wire/protocol.generated.h"
 
 namespace rockchuck::wire {
 
 [[noreturn]] void fail_malformed();
+
+inline OpKind kind_of(Op op) {
+  return kOpKinds[static_cast<uint8_t>(op)];
+}
 
 struct Key {
   std::string_view bytes; // as in segment/key.h
@@ -41,6 +45,11 @@ public:
   std::optional<bool> optional_flag() { return flag() ? std::optional(flag()) : std::nullopt; }
   template <class Enum> Enum choice() {
     return static_cast<Enum>(std::min<uint64_t>(natural(), 255));
+  }
+  Op op() {
+    const uint64_t value = natural();
+    if (value >= kOpKinds.size()) fail_malformed();
+    return static_cast<Op>(value);
   }
   // Of things that each take at least one number.
   size_t count() {

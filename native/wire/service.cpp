@@ -21,7 +21,7 @@ uint64_t Service::open(Request& request) {
   // Longer than any wait, and short enough for nanoseconds.
   constexpr uint64_t kLongestTimeoutMs = uint64_t{1} << 40;
   const std::string path(request.string(strings_));
-  index::Options options;
+  storage::Options options;
   options.relaxed = request.flag();
   options.must_exist = request.flag();
   options.read_only = request.flag();
@@ -39,23 +39,24 @@ uint64_t Service::open(Request& request) {
 }
 
 void Service::call(Request request, Reply& reply) {
-  const auto op = request.choice<Op>();
+  const auto op = request.op();
   const uint64_t number = request.natural();
   request.number(); // no ticket
-  if (op > Op::close) return handle(number).call(op, request, reply);
+  if (kind_of(op) != OpKind::service) return handle(number).call(op, request, reply);
   const Arena::Scope scope(strings_);
   switch (op) {
   case Op::open: return reply.put_count(open(request));
-  case Op::exists: return reply.put_flag(index::exists(std::string(request.string(strings_))));
-  case Op::destroy: return index::destroy(std::string(request.string(strings_)));
+  case Op::exists: return reply.put_flag(storage::exists(std::string(request.string(strings_))));
+  case Op::destroy: return storage::destroy(std::string(request.string(strings_)));
   case Op::has_tokens:
     return reply.put_flag(analyzer_.analyze(request.string(strings_)).size() > 0);
-  default: handles_.erase(number);
+  case Op::close: handles_.erase(number); return;
+  default: fail_malformed();
   }
 }
 
 void Service::submit(Request request) {
-  const auto op = request.choice<Op>();
+  const auto op = request.op();
   const uint64_t number = request.natural();
   const uint64_t ticket = request.natural();
   try {

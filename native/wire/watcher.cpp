@@ -13,7 +13,7 @@ Notice version_notice(uint64_t ticket, uint64_t version) {
 
 Watcher::~Watcher() {
   fail_all(Failure::closed());
-  store_.control().commit.raise();
+  store_.commits().signal().raise();
   worker_.stop();
 }
 
@@ -22,7 +22,7 @@ void Watcher::submit(uint64_t ticket, uint64_t version) {
   if (awaited_.empty()) worker_.run_within({});
   awaited_.emplace(ticket, version);
   // The thread may be asleep until a commit past the one that it last saw.
-  if (version < version_seen_) store_.control().commit.raise();
+  if (version < version_seen_) store_.commits().signal().raise();
 }
 
 void Watcher::cancel(uint64_t ticket) {
@@ -34,7 +34,7 @@ void Watcher::cancel(uint64_t ticket) {
 void Watcher::watch() {
   // A writer may die between publishing and waking.
   constexpr std::chrono::seconds kLookAnyway{1};
-  os::Signal& commit = store_.control().commit;
+  os::Signal& commit = store_.commits().signal();
   try {
     for (uint32_t heard = commit.listen(); answer_passed(); heard = commit.listen()) {
       commit.wait(heard, kLookAnyway);
@@ -47,7 +47,7 @@ void Watcher::watch() {
 // True if any are left.
 bool Watcher::answer_passed() {
   if (!reader_) reader_.emplace(store_);
-  const uint64_t version = index::Reader::Pin(*reader_).view().totals().version;
+  const uint64_t version = storage::Reader::Pin(*reader_).view().totals().version;
   const std::lock_guard lock(mutex_);
   version_seen_ = version;
   std::vector<Notice> notices;

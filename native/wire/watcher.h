@@ -1,7 +1,7 @@
 // Answers `changed` requests. One thread sleeps on the index's commit signal while any are open.
 #pragma once
 
-#include "index/reader.h"
+#include "storage/reader.h"
 #include "os/worker.h"
 #include "wire/reply.h"
 
@@ -9,7 +9,7 @@ namespace rockchuck::wire {
 
 class Watcher {
 public:
-  Watcher(index::Store& store, Mailbox& mailbox)
+  Watcher(storage::Store& store, Mailbox& mailbox)
       : store_(store), mailbox_(mailbox), worker_([this] { watch(); }) {}
   // Open tickets fail with CLOSED.
   ~Watcher();
@@ -22,12 +22,12 @@ private:
   bool answer_passed();
   void fail_all(const Failure& failure);
 
-  index::Store& store_;
+  storage::Store& store_;
   Mailbox& mailbox_;
   std::mutex mutex_;
   std::map<uint64_t, uint64_t> awaited_; // versions, by ticket
   uint64_t version_seen_ = 0;
-  std::optional<index::Reader> reader_;
+  std::optional<storage::Reader> reader_;
   os::Worker worker_;
 };
 

@@ -28,67 +28,69 @@ void WriteQueue::wait_for(uint64_t answers) {
   progress_.wait(lock, [&] { return answered_ >= answers; });
 }
 
-std::optional<WriteQueue::Job> WriteQueue::take(bool linger) {
+bool WriteQueue::take_into(std::vector<Job>& group, bool linger) {
   const os::Clock::time_point deadline = os::Clock::now() + kLinger;
   std::unique_lock lock(mutex_);
   while (jobs_.empty()) {
-    if (!linger || os::Clock::now() > deadline) return std::nullopt;
+    if (!linger || os::Clock::now() > deadline) return false;
     lock.unlock();
     std::this_thread::yield();
     lock.lock();
   }
-  Job job = std::move(jobs_.front());
+  group.push_back(std::move(jobs_.front()));
   jobs_.pop_front();
-  return job;
+  return true;
 }
 
 void WriteQueue::run() {
-  while (std::optional<Job> first = take(false)) {
-    std::vector<Outcome> outcomes;
-    commit_group(std::move(*first), outcomes);
-    last_group_size_ = outcomes.size();
+  for (std::vector<Job> group; take_into(group, false); group.clear()) {
+    commit_group(group);
+    last_group_size_ = group.size();
     std::vector<Notice> notices;
-    notices.reserve(outcomes.size());
-    for (Outcome& outcome : outcomes) notices.push_back(std::move(outcome.notice));
+    notices.reserve(group.size());
+    for (Job& job : group) notices.push_back(std::move(job.notice));
     mailbox_.post(std::move(notices));
     const std::lock_guard lock(mutex_);
-    answered_ += outcomes.size();
+    answered_ += group.size();
     progress_.notify_all();
   }
 }
 
 // A write that is refused fails alone. A failure to commit fails all that are not yet published.
-void WriteQueue::commit_group(Job first, std::vector<Outcome>& outcomes) {
-  constexpr uint64_t kNever = UINT64_MAX;
-  std::optional<index::Index::Writing> writing;
-  std::optional<Job> job = std::move(first);
-  outcomes.push_back({{job->ticket, Event::done, {}}, kNever});
-  try {
-    writing.emplace(index_);
-    const bool flushes = !index_.store().options().relaxed;
-    for (const os::Clock::time_point end = os::Clock::now() + kLongestGroup;;) {
-      Outcome& outcome = outcomes.back();
+void WriteQueue::commit_group(std::vector<Job>& group) {
+  std::optional<uint64_t> published;
+  const std::optional<Failure> failure = failure_of([&] {
+    index_.write([&](index::Index::Writing& writing) {
       try {
-        Request request = job->request.open();
-        run_write(job->op, writing->transaction(), request, outcome.notice.reply);
+        write_group(group, writing);
       } catch (...) {
-        outcome = {Notice::of(job->ticket, Failure::current()), 0};
+        published = writing.session().published_version();
+        throw;
       }
-      if (outcome.notice.event == Event::done) outcome.version = writing->commit();
-      if (os::Clock::now() > end) break;
-      job = take(flushes && outcomes.size() < last_group_size_);
-      if (!job) break;
-      outcomes.push_back({{job->ticket, Event::done, {}}, kNever});
-      writing->begin_next();
-    }
-    writing->publish();
-  } catch (...) {
-    const Failure failure = Failure::current();
-    for (Outcome& outcome : outcomes) {
-      if (writing && outcome.version <= writing->published_version()) continue;
-      outcome.notice = Notice::of(outcome.notice.ticket, failure);
-    }
+    });
+  });
+  for (Job& job : group) {
+    const bool holds = !failure || (published && job.version <= *published);
+    if (!holds) job.notice = Notice::of(job.ticket, *failure);
   }
+}
+
+// Runs the group's jobs, and then adds to it those that are waiting.
+void WriteQueue::write_group(std::vector<Job>& group, index::Index::Writing& writing) {
+  for (Job& job : group) job.version = UINT64_MAX;
+  const bool flushes = !index_.store().options().relaxed;
+  const os::Clock::time_point end = os::Clock::now() + kLongestGroup;
+  for (size_t i = 0; i < group.size(); ++i) {
+    if (i > 0) writing.begin_next();
+    Job& job = group[i];
+    job.notice = {job.ticket, Event::done, {}};
+    Request request = job.request.open();
+    const std::optional<Failure> refusal = failure_of([&] { run_write(job.op, writing.transaction(), request, job.notice.reply); });
+    if (refusal) job.notice = Notice::of(job.ticket, *refusal);
+    job.version = refusal ? writing.transaction().view().totals().version : writing.commit();
+    if (i + 1 == group.size() && os::Clock::now() < end) take_into(group, flushes && group.size() < last_group_size_);
+  }
+  writing.publish();
 }
 
 } // namespace rockchuck::wire

@@ -27,16 +27,16 @@ private:
     uint64_t ticket;
     Op op;
     SavedRequest request;
-  };
-  struct Outcome {
-    Notice notice;
-    uint64_t version; // that must be published for the notice to hold
+    // Once it has run: its answer, and the version that must be published for that to hold.
+    Notice notice{};
+    uint64_t version = UINT64_MAX;
   };
 
   void wait_for(uint64_t answers);
   void run();
-  std::optional<Job> take(bool linger);
-  void commit_group(Job first, std::vector<Outcome>& outcomes);
+  bool take_into(std::vector<Job>& group, bool linger);
+  void commit_group(std::vector<Job>& group);
+  void write_group(std::vector<Job>& group, index::Index::Writing& writing);
 
   index::Index& index_;
   Mailbox& mailbox_;

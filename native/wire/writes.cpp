@@ -7,8 +7,8 @@ namespace {
 
 using segment::FieldKind;
 
-index::FieldValue read_field(Request& request, Arena& arena) {
-  index::FieldValue value{request.string(arena), FieldKind::text, false, 0, {}};
+commit::FieldValue read_field(Request& request, Arena& arena) {
+  commit::FieldValue value{request.string(arena), FieldKind::text, false, 0, {}};
   const auto tag = request.choice<ValueTag>();
   if (tag == ValueTag::string) {
     value.strings = {arena.make<std::string_view>(request.string(arena)), 1};
@@ -22,16 +22,16 @@ index::FieldValue read_field(Request& request, Arena& arena) {
   return value;
 }
 
-index::Entry read_entry(Request& request, Arena& arena) {
+commit::Entry read_entry(Request& request, Arena& arena) {
   const Key key = request.flag() ? request.key(arena) : Key{};
-  const auto fields = arena.array<index::FieldValue>(request.count());
-  for (index::FieldValue& field : fields) field = read_field(request, arena);
-  index::Entry entry{key.bytes, key.parts, fields, {}};
+  const auto fields = arena.array<commit::FieldValue>(request.count());
+  for (commit::FieldValue& field : fields) field = read_field(request, arena);
+  commit::Entry entry{key.bytes, key.parts, fields, {}};
   if (request.flag()) entry.labels = request.strings(arena);
   return entry;
 }
 
-void add(index::Transaction& transaction, Request& request, Reply& reply) {
+void add(commit::Transaction& transaction, Request& request, Reply& reply) {
   Arena& arena = transaction.view().work().nodes;
   const bool if_absent = request.flag();
   const size_t count = request.count();
@@ -42,7 +42,7 @@ void add(index::Transaction& transaction, Request& request, Reply& reply) {
   }
 }
 
-void dispatch(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
+void dispatch(Op op, commit::Transaction& transaction, Request& request, Reply& reply) {
   Arena& arena = transaction.view().work().nodes;
   const Arena::Scope scope(arena);
   switch (op) {
@@ -70,7 +70,7 @@ void dispatch(Op op, index::Transaction& transaction, Request& request, Reply& r
 
 } // namespace
 
-void run_write(Op op, index::Transaction& transaction, Request& request, Reply& reply) {
+void run_write(Op op, commit::Transaction& transaction, Request& request, Reply& reply) {
   transaction.attempt([&] { dispatch(op, transaction, request, reply); });
 }
 

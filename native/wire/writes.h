@@ -1,12 +1,12 @@
 // The requests that write.
 #pragma once
 
-#include "index/transaction.h"
+#include "commit/transaction.h"
 #include "wire/reply.h"
 #include "wire/request.h"
 
 namespace rockchuck::wire {
 
-void run_write(Op op, index::Transaction& transaction, Request& request, Reply& reply);
+void run_write(Op op, commit::Transaction& transaction, Request& request, Reply& reply);
 
 } // namespace rockchuck::wire

@@ -1,7 +1,7 @@
 // A log, replayed into a live segment that is then read and sealed. The input's first byte says
 // whether the rest is the log's bytes, or commits that are to be given right checksums.
 #include "exercise.h"
-#include "index/recovery.h"
+#include "storage/recovery.h"
 #include "log/records.h"
 
 namespace rockchuck::fuzz {
@@ -28,12 +28,12 @@ Buffer records_of(std::string_view commits) {
 } // namespace
 
 std::vector<std::string> seeds() {
-  Buffer notes;
-  segment::put_field_note(notes, "later", segment::FieldKind::number);
-  log::put_op(notes, {log::OpKind::meta, "name", bytes_of("text")});
+  Buffer catalog_ops;
+  segment::put_field_op(catalog_ops, "later", segment::FieldKind::number);
+  log::put_op(catalog_ops, {log::OpKind::meta, "name", bytes_of("text")});
   std::vector<std::string> seeds;
   for (const Sample& sample : {Sample{1}, Sample{6}, Sample{520, 1, 1, true}}) {
-    const std::string commits = std::string(text_of(notes.view())) + std::string(kBetween) +
+    const std::string commits = std::string(text_of(catalog_ops.view())) + std::string(kBetween) +
                                 std::string(text_of(sample.commit(kFirstId).view()));
     seeds.push_back('\0' + commits);
     seeds.push_back(char{kRaw} + std::string(text_of(records_of(commits).view())));
@@ -52,21 +52,20 @@ void try_input(Bytes input) {
     segment::Catalog checked = sample_catalog();
     Replay replay((mode & kWithoutText) == 0);
     const uint64_t end = log::read_records(file.view(), kLog, "log", 0, [&](Bytes ops) {
-      index::check_commit({ops, "log"}, checked);
+      storage::check_commit({ops, "log"}, checked);
       replay.apply(ops);
     });
     require((mode & kRaw) != 0 ? end <= file.size() : end == file.size(), "sound records are read");
     const auto live = replay.segment(kFirstId, 2);
     segment::Catalog catalog = sample_catalog();
-    catalog.apply_notes({live->notes(), "log"});
+    catalog.apply_ops({live->catalog_ops(), "log"});
 
     static const auto older = live_sample({40}, 1, 1);
-    labels::SegmentList list;
-    list.assign({older, live});
+    const segment::SegmentList list({older, live});
     exercise(list, catalog, mode >> 2);
     const test::SealedFile file = merge(list, 1, 2, catalog);
     const auto sealed = open_sealed(file, live->placement());
-    require(sealed->docs() == live->docs() - list.deleted(1).size(), "sealing keeps the survivors");
+    require(sealed->docs() == live->docs() - labels::LabelCache(list).deleted(1).size(), "sealing keeps the survivors");
     Task task;
     require(is_accepted({Code::corrupt}, [&] { sealed->verify(task); }),
             "what was sealed verifies");

@@ -4,8 +4,8 @@
 // Each byte of the input is a small number or a word, or else begins any number or any string. So
 // a mutation seldom puts the rest of the request out of step.
 #include "exercise.h"
-#include "index/reader.h"
-#include "index/writer.h"
+#include "storage/reader.h"
+#include "commit/session.h"
 #include "wire/reads.h"
 
 namespace rockchuck::fuzz {
@@ -62,6 +62,9 @@ std::string encode(const Message& request) {
     if (found != kStrings.end()) {
       input += static_cast<char>(kFirstWord + (found - kStrings.begin()));
       text.remove_prefix(static_cast<size_t>(number));
+    } else if (number < 0) {
+      input += static_cast<char>(kAnyNumber);
+      input += text_of(object_bytes(number));
     } else {
       input += static_cast<char>(number);
     }
@@ -73,20 +76,20 @@ std::string encode(const Message& request) {
 class SampleIndex {
 public:
   SampleIndex() {
-    index::Writer writer(store_);
-    index::Writer::Session session(writer);
-    index::Batch notes;
-    sample_catalog().put_notes(notes.ops);
-    writer.stage(notes);
+    commit::Writer writer(store_);
+    commit::Batch fields;
+    sample_catalog().put_ops(fields.ops);
     for (const Sample& sample : {Sample{300}, Sample{3000, 20}, Sample{600, 1, 4}}) {
-      if (writer.view().totals().next_id > 1) writer.seal_tail();
-      writer.stage({sample.commit(writer.view().totals().next_id), 0, sample.docs});
-      session.publish();
+      commit::Writer::Session session(writer);
+      const Id next_id = session.view().totals().next_id;
+      next_id == 1 ? session.stage(fields) : session.seal_tail();
+      session.stage({sample.commit(next_id), 0, sample.docs});
+      session.publish_and_end();
     }
   }
 
   test::Answer read(Op op, const Message& arguments) {
-    const index::Reader::Pin pin(reader_);
+    const storage::Reader::Pin pin(reader_);
     wire::Request request = arguments.request();
     wire::Reply reply;
     wire::run_read(op, pin.view(), request, reply);
@@ -94,10 +97,10 @@ public:
   }
   // The query at the start of `request`, without what follows it.
   Message query_in(const Message& request) {
-    const index::Reader::Pin pin(reader_);
+    const storage::Reader::Pin pin(reader_);
     const Arena::Scope scope(pin.view().work().nodes);
     wire::Request rest = request.request();
-    wire::read_query(pin.view(), rest);
+    wire::read_query(rest, pin.view().work().nodes);
     Message query = request;
     query.numbers.resize(query.numbers.size() - rest.numbers().size());
     query.text.resize(query.text.size() - rest.text().size());
@@ -106,8 +109,8 @@ public:
 
 private:
   test::Scratch scratch_;
-  index::Store store_{scratch_.path(), {}};
-  index::Reader reader_{store_};
+  storage::Store store_{scratch_.path(), {}};
+  storage::Reader reader_{store_};
 };
 
 void check_agreement(SampleIndex& index, const Message& query) {
@@ -119,8 +122,8 @@ void check_agreement(SampleIndex& index, const Message& query) {
   require(index.read(Op::count, message(query, false)).natural() == ids.size(), "count agrees");
 
   // `typed` keeps a query whose words are all dropped from being dropped itself.
-  const Message opposite = message(wire::Node::negation, wire::Node::typed, query);
-  static const size_t everything = search(message(wire::Node::all), kInfinity, true).size();
+  const Message opposite = message(wire::NodeKind::negation, wire::NodeKind::typed, query);
+  static const size_t everything = search(message(wire::NodeKind::all), kInfinity, true).size();
   require(index.read(Op::count, message(opposite, false)).natural() == everything - ids.size(),
           "its negation matches the rest");
 
@@ -134,13 +137,13 @@ void check_agreement(SampleIndex& index, const Message& query) {
 std::vector<std::string> seeds() {
   std::vector<std::string> seeds;
   const auto add = [&](Op op, const auto&... parts) {
-    seeds.push_back(encode(message(static_cast<int>(op) - static_cast<int>(Op::search), parts...)));
+    seeds.push_back(encode(message(op, parts...)));
   };
   for (const Message& query : sample_queries()) {
     add(Op::search, query, 10, false, 0, 120);
     add(Op::count, query, true, "tag");
-    add(Op::page, query, 5, false, false, true, "size", true, "tag", true, "body");
-    add(Op::label_counts, true, query);
+    add(Op::page, query, 5, 1, false, false, 2, "size", true, "tag", false, true, "tag", 1, "body");
+    add(Op::label_counts, query);
     add(Op::highlight, query, "body", "the ash the ash elm oak the the oak");
   }
   add(Op::scan, 1, true, "ash", true, 1, false, 9, false, true, 20, false);
@@ -152,8 +155,8 @@ std::vector<std::string> seeds() {
 void try_input(Bytes input) {
   if (input.empty()) return;
   static SampleIndex index;
-  constexpr int kReads = static_cast<int>(Op::state) - static_cast<int>(Op::search);
-  const auto op = static_cast<Op>(static_cast<int>(Op::search) + input[0] % kReads);
+  const auto op = static_cast<Op>(input[0] % wire::kOpKinds.size());
+  if (wire::kind_of(op) != wire::OpKind::read && wire::kind_of(op) != wire::OpKind::lookup) return;
   const Message request = decode(input.subspan(1));
   const auto refusals = {Code::misuse, Code::parse, Code::limit, Code::mismatch};
   is_accepted(refusals, [&] { index.read(op, request); });

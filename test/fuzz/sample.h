@@ -132,10 +132,11 @@ inline std::shared_ptr<sealed::SealedSegment> open_sealed(const test::SealedFile
                                                  test::SealedFile::kIdentity, "sealed", placement);
 }
 
-inline test::SealedFile merge(labels::SegmentList& list, size_t begin, size_t end,
+inline test::SealedFile merge(const segment::SegmentList& list, size_t begin, size_t end,
                               const segment::Catalog& catalog) {
+  labels::LabelCache cache(list);
   return test::SealedFile(
-      [&](codec::Sink& sink) { sealed::write_segment(list, begin, end, catalog, sink); });
+      [&](codec::Sink& sink) { sealed::write_segment(cache, begin, end, catalog, sink); });
 }
 
 } // namespace rockchuck::fuzz

@@ -15,17 +15,14 @@ constexpr segment::Placement kPlace{41, 4000, 2, 2};
 // A few bytes can claim millions of empty rows, which only makes a run slow.
 constexpr Doc kMostRows = 5000;
 
-labels::SegmentList list_around(std::shared_ptr<const segment::Segment> middle) {
+segment::SegmentList list_around(std::shared_ptr<const segment::Segment> middle) {
   static const auto older = live_sample({40}, 1, 1);
   static const auto newer = live_sample({10, 30}, kPlace.end_id, 3);
-  labels::SegmentList list;
-  list.assign({older, std::move(middle), newer});
-  return list;
+  return {{older, std::move(middle), newer}};
 }
 
 std::string seed_of(const Sample& sample, bool store_text) {
-  labels::SegmentList list;
-  list.assign({live_sample({40}, 1, 1), live_sample(sample, kPlace.first_id, 2, store_text)});
+  const segment::SegmentList list({live_sample({40}, 1, 1), live_sample(sample, kPlace.first_id, 2, store_text)});
   const test::SealedFile file = merge(list, 1, 2, sample_catalog());
   const codec::Source& source = file.source();
   const Bytes body = source.read(0, source.size()).subspan(sizeof(codec::FileHeader));
@@ -57,12 +54,11 @@ void try_input(Bytes input) {
   attempt([&] {
     const auto segment = open_sealed(file, kPlace);
     if (std::max(segment->docs(), segment->changes()) > kMostRows) return;
-    labels::SegmentList list = list_around(segment);
+    const segment::SegmentList list = list_around(segment);
     exercise(list, sample_catalog(), ending.variety);
     Task task;
     attempt([&] { segment->verify(task); });
     // With the older one or alone, for only then are its changes to that one carried over.
-    list = list_around(segment);
     const test::SealedFile merged = merge(list, ending.variety % 2, 2, sample_catalog());
     open_sealed(merged, {1, kPlace.end_id, 2, 2})->verify(task);
   });

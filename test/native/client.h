@@ -14,11 +14,10 @@ public:
 
   // A new index has one keyword field, "tag".
   explicit Client(const std::string& path, Durability durability = Durability::full,
-                  bool must_exist = false) {
-    constexpr int kLockTimeoutMs = 120'000;
+                  bool must_exist = false, int lock_timeout_ms = 120'000) {
     const Message keywords = message(true, 1, "tag");
     handle_ = call(Op::open, path, durability == Durability::relaxed, must_exist, false, false,
-                   kLockTimeoutMs, false, false, keywords, false)
+                   lock_timeout_ms, false, false, keywords, false)
                   .natural();
   }
   Client(const Client&) = delete;
@@ -68,7 +67,7 @@ private:
   void post(std::vector<wire::Notice> notices) override {
     const std::lock_guard lock(mutex_);
     for (wire::Notice& notice : notices) {
-      if (notice.event != wire::Event::progress) notices_.emplace(notice.ticket, std::move(notice));
+      if (notice.event == wire::Event::done || notice.event == wire::Event::failed) notices_.emplace(notice.ticket, std::move(notice));
     }
     arrived_.notify_one();
   }

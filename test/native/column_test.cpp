@@ -127,7 +127,7 @@ TEST_CASE("a sealed file with any byte changed, or cut anywhere, is CORRUPT") {
   const SealedFile file = column_file(random_values(random, 2000));
   REQUIRE(file.source().size() > kChunkBytes);
   const auto read_all = [](Bytes bytes) {
-    return failure_of([&] {
+    return code_of([&] {
       const Source source(bytes, SealedFile::kIdentity, "sealed");
       source.read(0, source.size());
     });

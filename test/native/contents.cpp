@@ -71,10 +71,10 @@ Contents Contents::of(Client& client) {
   const uint64_t size = state.natural();
   contents.version = state.natural();
   contents.last_id = state.natural();
-  for (const Id id : client.search(message(wire::Node::all))) {
-    contents.documents[id] = read_document(client.call(Op::get, id));
+  for (const Id id : client.search(message(wire::NodeKind::all))) {
+    contents.documents[id] = read_document(client.call(Op::get, false, id));
   }
-  if (Answer meta = client.call(Op::get_meta, "note"); meta.natural() != 0) {
+  if (Answer meta = client.call(Op::get_meta, false, "note"); meta.natural() != 0) {
     contents.meta = meta.string();
   }
   bool agrees = size == contents.documents.size();
@@ -114,6 +114,10 @@ Write Write::heavy(Contents& contents, Random& random, size_t documents) {
     arguments.add(entry(contents, random, heavy_key(key), key));
   }
   return {Op::add, arguments};
+}
+
+Write Write::label_newest(Contents& contents) {
+  return set_label(contents, contents.last_id, "kept");
 }
 
 std::vector<Write> Write::thinning(Contents& contents) {

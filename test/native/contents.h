@@ -35,6 +35,7 @@ struct Write {
 
   static Write any(Contents& contents, Random& random);
   static Write heavy(Contents& contents, Random& random, size_t documents);
+  static Write label_newest(Contents& contents);
   // Deletes every other document, and labels the rest.
   static std::vector<Write> thinning(Contents& contents);
 };

@@ -43,7 +43,7 @@ struct Log {
 // Empty if it is CORRUPT.
 std::optional<Commits> read(Bytes file, uint64_t synced = 0) {
   Commits commits;
-  const std::optional<Code> failure = failure_of([&] {
+  const std::optional<Code> failure = code_of([&] {
     log::read_records(file, kLog, "log", synced,
                       [&](Bytes ops) { commits.emplace_back(text_of(ops)); });
   });

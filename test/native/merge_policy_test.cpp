@@ -1,4 +1,4 @@
-#include "index/merge_policy.h"
+#include "upkeep/merge_policy.h"
 
 #include <doctest/doctest.h>
 
@@ -7,7 +7,7 @@
 #include "random.h"
 
 using namespace rockchuck;
-using namespace rockchuck::index;
+using namespace rockchuck::upkeep;
 using namespace rockchuck::test;
 
 namespace {

@@ -1,4 +1,4 @@
-// Writing the requests of wire/protocol.h and reading its replies, as the wrapper does.
+// Writing the requests of wire/protocol.txt and reading its replies, as the wrapper does.
 #pragma once
 
 #include <limits>
@@ -48,12 +48,16 @@ template <class Items> Message list_of(const Items& items) {
   return list;
 }
 
-inline Message word(std::string_view text) {
-  return message(wire::Node::word, 0, text);
+template <class Work> bool succeeds(Work work) {
+  return !failure_of(work);
+}
+
+inline Message word(std::string_view text, uint8_t flags = 0) {
+  return message(wire::NodeKind::word, flags, text, -1, false);
 }
 
 inline Message label(std::string_view name) {
-  return message(wire::Node::label, name);
+  return message(wire::NodeKind::label, name);
 }
 
 // For ASCII text.

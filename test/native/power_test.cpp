@@ -75,8 +75,9 @@ void write_and_compact(PowerTrial& trial) {
   trial.close();
 }
 
-void write_in_company(PowerTrial& trial) {
-  for (const int delay : {0, 5, 0}) trial.commit_in_company(std::chrono::milliseconds(delay));
+void write_in_a_queue(PowerTrial& trial) {
+  trial.disk().slow_down_log_syncs();
+  for (int i = 0; i < 3; ++i) trial.commit_behind_survivor();
   trial.close();
 }
 
@@ -198,7 +199,7 @@ TEST_CASE("a kill or a failed sync while writers share flushes, and then a cut")
       trial.commit();
       trial.open_survivor();
       (trial.disk().*fault)(place);
-      write_in_company(trial);
+      write_in_a_queue(trial);
     });
   }
 }

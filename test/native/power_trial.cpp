@@ -12,11 +12,11 @@ using wire::Op;
 constexpr std::array<unsigned, 6> kSurvivals = {50, 0, 90, 100, 20, 50};
 
 bool has_frozen_log(const Image& image) {
-  const auto found = image.find(index::kManifestName);
+  const auto found = image.find(storage::kManifestName);
   if (found == image.end()) return false;
-  const index::Manifest manifest = index::Manifest::decode(bytes_of(found->second), found->first);
-  return std::ranges::count(manifest.segments, index::SegmentEntry::State::frozen,
-                            &index::SegmentEntry::state) > 0;
+  const storage::Manifest manifest = storage::Manifest::decode(bytes_of(found->second), found->first);
+  return std::ranges::count(manifest.segments, storage::SegmentEntry::State::frozen,
+                            &storage::SegmentEntry::state) > 0;
 }
 
 } // namespace
@@ -138,29 +138,22 @@ void PowerTrial::commit_group(size_t writes) {
   }
 }
 
-void PowerTrial::commit_in_company(std::chrono::milliseconds delay) {
-  const Write first = plan([&](Contents& next) { return Write::any(next, random_); });
+// The second write labels a document of the first, so it is refused if the first is dropped.
+void PowerTrial::commit_behind_survivor() {
+  const Write first = plan([&](Contents& next) { return Write::heavy(next, random_, 1); });
   const size_t between = latest_;
-  const Write second = plan([&](Contents& next) { return Write::any(next, random_); });
+  const Write second = plan([&](Contents& next) { return Write::label_newest(next); });
   const bool has_begun = succeeds([&] {
     survivor_->call(Op::begin);
     survivor_->call(first.op, first.arguments);
   });
-  std::future<void> follower = std::async(std::launch::async, [&] {
-    client_->call(Op::begin);
-    if (client_->version() != history_[between].version) {
-      client_->call(Op::abort);
-      fail(Code::io, "The commit before this one failed.");
-    }
-    std::this_thread::sleep_for(delay);
-    client_->call(second.op, second.arguments);
-    client_->call(Op::commit);
-  });
-  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  if (!has_begun) survivor_->call(Op::abort);
+  const uint64_t ticket = client_->submit(second.op, second.arguments);
   if (has_begun && succeeds([&] { survivor_->call(Op::commit); })) acknowledge(between);
   disk_->report("after the first of two commits");
   attempt([&] {
-    follower.get();
+    const std::optional<Failure> failure = failure_of([&] { client_->await(ticket); });
+    if (failure) fail(failure->code == Code::not_found ? Code::io : failure->code, failure->message);
     acknowledge(latest_);
   });
 }
@@ -188,7 +181,7 @@ void PowerTrial::compact() {
 }
 
 void PowerTrial::wait_for_stat(size_t position, uint64_t most) {
-  for (const index::Patience patience(std::chrono::minutes(2));; patience.pause("at", "work")) {
+  for (const storage::Backoff backoff(std::chrono::minutes(2));; backoff.pause("at", "work")) {
     Answer stats = client_->call(Op::stats);
     for (size_t skipped = 0; skipped < position; ++skipped) stats.natural();
     if (stats.natural() <= most) return;
@@ -288,7 +281,7 @@ void PowerTrial::check_backup(size_t images) {
     const Image image = cut.state.after_cut(kSurvivals[number % kSurvivals.size()], random_);
     const Scratch scratch;
     write_image(scratch.path(), image);
-    if (image.contains(index::kManifestName) || &cut == &cuts.back()) {
+    if (image.contains(storage::kManifestName) || &cut == &cuts.back()) {
       REQUIRE_NOTHROW(check_image(scratch.path(), cut));
     } else {
       ++tally.images;

@@ -38,8 +38,8 @@ public:
   // Does nothing about a failure.
   void commit_regardless();
   void commit_group(size_t writes);
-  // The survivor commits while the client waits to, and the client then takes this long.
-  void commit_in_company(std::chrono::milliseconds delay);
+  // The survivor commits, and the client logs a commit of its own during that flush.
+  void commit_behind_survivor();
   void commit_heavy(size_t documents);
   void commit_thinning();
   void compact();

@@ -40,7 +40,7 @@ private:
 };
 
 // The code of the Error that `work` throws, if it does.
-template <class Work> std::optional<Code> failure_of(Work work) {
+template <class Work> std::optional<Code> code_of(Work work) {
   try {
     work();
     return std::nullopt;

@@ -1,4 +1,4 @@
-// Two durable writers, of which the second waits for the role while the first commits.
+// Durable writers that queue behind a flush, which the test holds up for as long as it likes.
 #include <doctest/doctest.h>
 #include <future>
 
@@ -12,127 +12,121 @@ using wire::Op;
 
 namespace {
 
-class Pair {
+// Begins with one commit made, and a second whose writer is stuck in its flush.
+class Queue {
 public:
-  // Sees each sync of a log before it happens, and gives 0 or an errno.
-  static inline std::function<int()> on_sync;
-
-  Pair() {
-    set(first, "opened");
-    on_sync = [] { return 0; };
-    os::observer = [](const os::Event& event) {
-      const bool is_own = is_writer && event.call == os::Call::sync && event.path.ends_with(".log");
-      return is_own ? on_sync() : 0;
-    };
+  Queue() {
+    head_.call(Op::set_meta, "opened", "x");
+    current = this;
+    os::observer = [](const os::Event& event) { return current->observe(event); };
+    head = write(head_, "head");
+    wait_until([&] { return syncs == 1; });
   }
-  Pair(const Pair&) = delete;
-  Pair& operator=(const Pair&) = delete;
-  ~Pair() { os::observer = nullptr; }
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  ~Queue() { os::observer = nullptr; }
 
-  static void set(Client& client, std::string_view name) { client.call(Op::set_meta, name, "x"); }
-  uint64_t version_on_opening() {
-    return std::async(std::launch::async, [&] { return Client(scratch_.path()).version(); }).get();
+  Client& new_client(int lock_timeout_ms = 120'000) {
+    return clients_.emplace_back(scratch_.path(), Durability::full, true, lock_timeout_ms);
   }
-  uint64_t version() { return reader_.version(); }
-
-  // The first writer's transaction is open until the second has had time to queue behind it.
-  template <class Work> std::future<void> queue_second(Work work) {
-    is_writer = true;
-    first.call(Op::begin);
-    set(first, "first");
-    std::future<void> done = std::async(std::launch::async, [work] {
-      is_writer = true;
-      work();
-    });
-    std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  // Returns once the write is in the log.
+  std::future<void> enqueue(Client& client, const char* name) {
+    const int before = logged_;
+    std::future<void> done = write(client, name);
+    wait_until([&] { return logged_ > before; });
+    // Its writer still has to say so in shared memory.
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
     return done;
   }
+  // `error` is what the head's flush gives.
+  void release(int error = 0) { outcome_.set_value(error); }
 
-  std::future<void> queue_long_transaction(std::promise<void>& end) {
-    return queue_second([this, &end] {
-      second.call(Op::begin);
-      end.get_future().wait();
-      second.call(Op::abort);
-    });
+  bool has(const char* name) { return reader_.call(Op::get_meta, false, name).natural() != 0; }
+  // The same, after every process has been killed.
+  bool recovers(const char* name) {
+    const Scratch copy;
+    std::filesystem::copy(scratch_.path(), copy.path());
+    return Client(copy.path()).call(Op::get_meta, false, name).natural() != 0;
   }
 
+  std::atomic<int> syncs = 0;
+
 private:
+  template <class Condition> static void wait_until(Condition condition) {
+    while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  static std::future<void> write(Client& client, const char* name) {
+    return std::async(std::launch::async, [&client, name] {
+      is_writer = true;
+      client.call(Op::set_meta, name, "x");
+    });
+  }
+  int observe(const os::Event& event) {
+    if (!is_writer || !event.path.ends_with(".log")) return 0;
+    if (event.call == os::Call::write) ++logged_;
+    return event.call == os::Call::sync && ++syncs == 1 ? outcome_.get_future().get() : 0;
+  }
+
+  static inline Queue* current = nullptr;
   // Background threads sync the log too.
   static inline thread_local bool is_writer = false;
 
   Scratch scratch_;
   Client reader_{scratch_.path()};
+  Client head_{scratch_.path()};
+  std::deque<Client> clients_;
+  std::atomic<int> logged_ = 0;
+  std::promise<int> outcome_;
 
 public:
-  Client first{scratch_.path()};
-  Client second{scratch_.path()};
+  std::future<void> head;
 };
-
-// Sharing depends on how threads are scheduled, so a busy machine may need several tries.
-template <class Trial> void until_shared(Trial trial) {
-  for (int tries = 0; tries < 200; ++tries) {
-    Pair pair;
-    if (trial(pair)) return;
-  }
-  FAIL("No flush was shared");
-}
 
 } // namespace
 
-TEST_CASE("two writers share a flush, and neither commit is seen before it") {
-  until_shared([](Pair& pair) {
-    std::mutex mutex;
-    std::vector<uint64_t> seen_at_syncs;
-    Pair::on_sync = [&] {
-      const std::lock_guard lock(mutex);
-      seen_at_syncs.push_back(pair.version());
-      return 0;
-    };
-    std::future<void> second = pair.queue_second([&] { Pair::set(pair.second, "second"); });
-    pair.first.call(Op::commit);
-    second.get();
-    CHECK(pair.version() == 3);
-    CHECK(seen_at_syncs.at(0) == 1);
-    return seen_at_syncs.size() == 1;
-  });
+TEST_CASE("writers that queue during a flush share the next, and none is seen before it") {
+  Queue queue;
+  std::array followers = {queue.enqueue(queue.new_client(), "a"), queue.enqueue(queue.new_client(), "b"),
+                          queue.enqueue(queue.new_client(), "c")};
+  for (const char* name : {"head", "a", "b", "c"}) CHECK(!queue.has(name));
+  queue.release();
+  queue.head.get();
+  for (std::future<void>& follower : followers) follower.get();
+  CHECK(queue.syncs == 2);
+  for (const char* name : {"head", "a", "b", "c"}) CHECK(queue.has(name));
 }
 
-TEST_CASE("a writer does not wait for the long transaction that follows it") {
-  Pair pair;
-  std::atomic<int> syncs = 0;
-  Pair::on_sync = [&] { return ++syncs, 0; };
-  std::promise<void> returned;
-  std::future<void> second = pair.queue_long_transaction(returned);
-  pair.first.call(Op::commit);
-  CHECK(syncs == 1);
-  CHECK(pair.version() == 2);
-  returned.set_value();
+TEST_CASE("a commit whose flush fails is dropped, and those behind it are made again") {
+  Queue queue;
+  std::array followers = {queue.enqueue(queue.new_client(), "a"), queue.enqueue(queue.new_client(), "b")};
+  queue.release(EIO);
+  CHECK(!succeeds([&] { queue.head.get(); }));
+  for (std::future<void>& follower : followers) follower.get();
+  CHECK((!queue.has("head") && queue.has("a") && queue.has("b")));
+  CHECK((!queue.recovers("head") && queue.recovers("a") && queue.recovers("b")));
 }
 
-TEST_CASE("a new handle finds the commit of a writer that went no further than handing it over") {
-  until_shared([](Pair& pair) {
-    uint64_t found = 0;
-    Pair::on_sync = [&] { return found = pair.version_on_opening(), 0; };
-    std::promise<void> returned;
-    std::future<void> second = pair.queue_long_transaction(returned);
-    pair.first.call(Op::commit);
-    returned.set_value();
-    return found == 2;
-  });
+TEST_CASE("a write that times out behind a stopped flush never appears") {
+  Queue queue;
+  std::future<void> impatient = queue.enqueue(queue.new_client(500), "impatient");
+  std::future<void> patient = queue.enqueue(queue.new_client(), "patient");
+  CHECK(failure_of([&] { impatient.get(); }).value().code == Code::busy);
+  CHECK((queue.recovers("head") && !queue.recovers("impatient")));
+  queue.release();
+  queue.head.get();
+  patient.get();
+  CHECK((queue.has("head") && !queue.has("impatient") && queue.has("patient")));
 }
 
-TEST_CASE("a shared flush that fails drops the last commit, and seals the one handed over") {
-  until_shared([](Pair& pair) {
-    Pair::on_sync = [] { return EIO; };
-    std::future<void> second = pair.queue_second([&] { Pair::set(pair.second, "second"); });
-    const bool first_committed = succeeds([&] { pair.first.call(Op::commit); });
-    const bool second_committed = succeeds([&] { second.get(); });
-    Pair::on_sync = [] { return 0; };
-    Pair::set(pair.second, "later");
-    if (!first_committed || second_committed) return false;
-    CHECK(pair.version() == 3);
-    CHECK(pair.first.call(Op::get_meta, "first").natural() == 1);
-    CHECK(pair.first.call(Op::get_meta, "second").natural() == 0);
-    return true;
-  });
+TEST_CASE("a transaction, and a write that changes nothing, rest only on what is published") {
+  Queue queue;
+  Client& client = queue.new_client();
+  const uint64_t added = client.submit(Op::add, false, 1, false, 0, false);
+  Client& other = queue.new_client(100);
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  CHECK(failure_of([&] { other.call(Op::begin); }).value().code == Code::busy);
+  CHECK(failure_of([&] { other.call(Op::remove, 7); }).value().code == Code::busy);
+  CHECK(failure_of([&] { other.call(Op::set_label, 7, "x", true); }).value().code == Code::busy);
+  queue.release(EIO);
+  CHECK(client.await(added).naturals() == std::vector<Id>{1});
 }

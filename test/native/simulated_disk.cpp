@@ -1,5 +1,7 @@
 #include "simulated_disk.h"
 
+#include <thread>
+
 #include "scratch.h"
 
 namespace rockchuck::test {
@@ -9,6 +11,7 @@ using os::Call;
 
 std::mutex mutex;
 SimulatedDisk* current = nullptr;
+std::atomic<bool> is_slow = false;
 
 std::string name_in(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
@@ -44,6 +47,7 @@ SimulatedDisk::SimulatedDisk(std::string path, const Image& image, uint64_t seed
 
 SimulatedDisk::~SimulatedDisk() {
   os::observer = nullptr;
+  is_slow = false;
   const std::lock_guard lock(mutex);
   current = nullptr;
 }
@@ -79,7 +83,14 @@ bool SimulatedDisk::has_fault_to_come() {
   return syncs_until_failure_ + changes_until_kill_ > 0;
 }
 
+void SimulatedDisk::slow_down_log_syncs() {
+  is_slow = true;
+}
+
 int SimulatedDisk::observe(const os::Event& event) {
+  if (is_slow && event.call == Call::sync && event.path.ends_with(".log")) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  }
   const std::lock_guard lock(mutex);
   return current != nullptr ? current->handle(event) : 0;
 }

@@ -33,6 +33,8 @@ public:
   void kill_at_change_number(size_t number);
   void kill();
   void revive();
+  // Gives other writers the time to queue behind each sync of a log.
+  void slow_down_log_syncs();
   bool has_fault_to_come();
   // A handle that is opened by this path is never killed.
   std::string survivor_path() const { return path_ + "/."; }

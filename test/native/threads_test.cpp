@@ -11,7 +11,7 @@
 
 using namespace rockchuck;
 using namespace rockchuck::test;
-using wire::Node;
+using wire::NodeKind;
 using wire::Op;
 using wire::ValueTag;
 
@@ -35,7 +35,7 @@ Message pairs(uint64_t writer, uint64_t first, uint64_t count, bool heavy) {
 }
 
 Message both(const Message& a, const Message& b) {
-  return message(Node::conjunction, 2, a, b);
+  return message(NodeKind::conjunction, 2, a, b);
 }
 
 // Returns how many documents it leaves.
@@ -67,8 +67,7 @@ uint64_t write_rounds(const std::string& path, uint64_t writer) {
 }
 
 void read_once(Client& client, uint64_t& version) {
-  const uint64_t page = client.submit(Op::page, word("hand"), 5, false, false, true, "size", true,
-                                      "tag", true, "body");
+  const uint64_t page = client.submit(Op::page, word("hand"), 5, 0, false, false, 1, "size", true, true, "tag", 1, "body");
   const uint64_t counted = client.submit(Op::count, label("seen"), false);
   client.call(Op::hold_snapshot);
   Answer state = client.call(Op::state);
@@ -136,7 +135,7 @@ TEST_CASE("readers, writers, mergers, write queues and watchers run together") {
   for (auto& other : others) CHECK_NOTHROW(other.get());
 
   Client last(path);
-  CHECK(last.count(message(Node::all)) == documents);
+  CHECK(last.count(message(NodeKind::all)) == documents);
   last.call(Op::add, false, 1, false, 1, "body", ValueTag::string, "farewell", false);
   watching.get();
   last.run(Op::verify);

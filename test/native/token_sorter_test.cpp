@@ -1,7 +1,7 @@
 // A segment whose tokens were sorted apart seals to the same bytes as one that grew its lists.
 #include <doctest/doctest.h>
 
-#include "index/sealing.h"
+#include "storage/sealing.h"
 #include "live/builder.h"
 #include "live/live_segment.h"
 #include "random.h"
@@ -59,15 +59,14 @@ std::string sealed_bytes(Bytes ops, live::TokenSorter* sorter) {
   builder.apply({ops, "ops"});
   const auto segment = std::make_shared<live::LiveSegment>(memory, "live", 1, 1);
   segment->advance(1);
-  labels::SegmentList list;
-  list.assign({segment});
+  labels::LabelCache list(segment::SegmentList({segment}));
 
   const Scratch scratch;
   const std::optional<os::Directory> directory = os::Directory::open(scratch.path());
   Task task;
-  const index::Sealed sealed = index::merge_segments(
+  const storage::NewSegment sealed = storage::merge_segments(
       list, 0, 1, {}, {*directory, {codec::FileKind::sealed, 1, 2}}, task, sorter);
-  return read_file(scratch / index::name_of(codec::FileKind::sealed, 2));
+  return read_file(scratch / storage::name_of(codec::FileKind::sealed, 2));
 }
 
 } // namespace

@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum Action { kNone, kKillBefore, kKillAfter, kStop, kFail, kFakeFileSystem };
+enum Action { kNone, kKillBefore, kKillAfter, kStop, kFail, kFakeFileSystem, kDelay };
 enum Kind { kOpen = 1, kRead = 2, kWrite = 4, kSync = 8, kName = 16, kLock = 32, kRwlock = 64 };
 
 static struct {
@@ -22,7 +22,7 @@ static struct {
   int32_t kinds; // only these are numbered
   int32_t first;
   int32_t last;
-  int32_t code; // an errno, or a file system's type
+  int32_t code; // an errno, a file system's type, or microseconds of delay
   _Atomic int32_t calls;
   char spoiled[32]; // the name of the latest
 }* plan;
@@ -61,6 +61,7 @@ static long intercept(const char* name, enum Kind kind, void* caller, Call real,
   if (is_cut_off && strstr(name, "pwrite")) real(a[0], a[1], a[2] / 2, a[3], 0, 0);
   if (action == kKillBefore) raise(SIGKILL);
   if (action == kStop) raise(SIGSTOP);
+  if (action == kDelay) usleep((useconds_t)plan->code);
   if (action == kFail) {
     errno = plan->code;
     return -1;

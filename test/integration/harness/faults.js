@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
 import { Actor, canRunUnder } from './actor.js';
 
-const ACTIONS = ['count', 'kill before', 'kill after', 'stop', 'fail', 'fake file system'];
+const ACTIONS = ['count', 'kill before', 'kill after', 'stop', 'fail', 'fake file system', 'delay'];
 const KINDS = ['open', 'read', 'write', 'sync', 'name', 'lock', 'rwlock'];
 const CALLS_AT = 20;
 const SPOILED_AT = 24;
@@ -34,11 +34,11 @@ function library() {
 export class FaultyActor extends Actor {
   #plan;
 
-  constructor() {
+  constructor(options) {
     const preload = library();
     const plan = join(workshop, `plan-${plans++}`);
     writeFileSync(plan, Buffer.alloc(PLAN_BYTES));
-    super({ env: { LD_PRELOAD: preload, FAULT_PLAN: plan } });
+    super({ ...options, env: { LD_PRELOAD: preload, FAULT_PLAN: plan } });
     this.#plan = plan;
   }
 

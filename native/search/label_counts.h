@@ -1,0 +1,18 @@
+// How many of the matches have each label.
+#pragma once
+
+#include "search/walk.h"
+
+namespace rockchuck::search {
+
+struct LabelCounts {
+  // In order of label. None is zero.
+  std::vector<std::pair<std::string, uint64_t>> counts;
+
+  // A label may stand several times in `other`.
+  void merge(LabelCounts other);
+};
+
+LabelCounts count_labels(Snapshot& snapshot, const plan::Node& plan);
+
+} // namespace rockchuck::search
