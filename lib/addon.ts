@@ -20,6 +20,7 @@ interface Addon {
   ): Connection;
   limits: Record<
     | 'documentBytes'
+    | 'valueDepth'
     | 'fields'
     | 'nameBytes'
     | 'keyBytes'

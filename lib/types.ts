@@ -3,8 +3,18 @@ import type { ErrorCode } from './errors.js';
 /** Keys sort part by part, numbers before strings. `'a'` and `['a']` are one key. */
 export type Key = string | number | readonly (string | number)[];
 
-/** `null` and `undefined` are left out of the document. */
-export type Value = string | readonly string[] | number | Date | null | undefined;
+/** At the top of a document, `null` and `undefined` are left out. */
+export type Value =
+  | string
+  | number
+  | boolean
+  | Date
+  | null
+  | undefined
+  | readonly Value[]
+  | { [name: string]: Value };
+
+export type Fields = Record<string, Value>;
 
 export interface Entry {
   fields: Record<string, Value>;
@@ -44,7 +54,7 @@ export interface KeyedId {
 
 export type Order = 'newest' | 'oldest';
 export type Durability = 'full' | 'relaxed';
-export type FieldKind = 'text' | 'number' | 'date' | 'keyword';
+export type FieldKind = 'text' | 'number' | 'date' | 'keyword' | 'boolean';
 
 export interface TemporaryOptions {
   /** `'full'`: a write is on disk when it returns. `'relaxed'`: it survives a process's crash. */

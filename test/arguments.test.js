@@ -27,8 +27,8 @@ test.each([
   [(i) => i.add({ fields: ['a'] }), TypeError, /not an array/],
   [(i) => i.add({ fields: new Map([['a', 'b']]) }), TypeError, /Map/],
   [(i) => i.add({ fields: { '': 'a' } }), TypeError, /field's name/],
-  [(i) => i.add({ fields: { seen: true } }), TypeError, /"seen"/],
-  [(i) => i.add({ fields: { to: ['a', 1] } }), TypeError, /"to"/],
+  [(i) => i.add({ fields: { user: { seen: new Set() } } }), TypeError, /"user.seen".*Set/],
+  [(i) => i.add({ fields: { to: ['a', () => 1] } }), TypeError, /"to"/],
   [(i) => i.add({ fields: { size: 1n } }), TypeError, /"size".*BigInt/],
   [(i) => i.add({ fields: { size: Number.NaN } }), RangeError, /"size".*NaN/],
   [(i) => i.add({ fields: { size: Infinity } }), RangeError, /"size".*Infinity/],
@@ -100,6 +100,7 @@ test.each([
   [(i) => i.removeLabel(0, 'x'), 'NOT_FOUND'],
   [(i) => i.add({ fields: { size: new Date() } }), 'MISMATCH'],
   [() => indexOf(['a'], { store: false }).page('a', { orderBy: 'body' }), 'MISMATCH'],
+  [(i) => i.add({ fields: { to: ['a', 1] } }), 'MISMATCH'],
   [(i) => i.page('a', { snippet: 'size' }), 'MISMATCH'],
   [(i) => i.count('a', { distinct: 'body' }), 'MISMATCH'],
 ])('refusal: %s', async (call, code) => {

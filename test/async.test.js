@@ -42,7 +42,7 @@ describe('promises', () => {
       index.promises.addAll([note('lost'), note(1)]),
       index.promises.addLabel(1, 'x'),
       index.add(note('b')),
-      index.promises.add(note(true)),
+      index.promises.add(note(1n)),
       index.promises.relabel('b', { add: ['x'] }),
     ]);
     expect(outcomes.map(({ value, reason }) => reason?.name ?? value)).toEqual([

@@ -99,7 +99,7 @@ describe('a large addAll', () => {
   });
 
   test.each([
-    ['a bad argument', note(true), TypeError],
+    ['a bad argument', note(1n), TypeError],
     ['a value of another kind', note(1), coded('MISMATCH')],
   ])('leaves nothing if it ends in %s', (_, last, error) => {
     const index = indexOf();

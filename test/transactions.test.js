@@ -106,7 +106,7 @@ describe('a transaction', () => {
     const index = indexOf(['old']);
     index.transaction((tx) => {
       expect(() => tx.add(note(1))).toThrow(coded('MISMATCH'));
-      expect(() => tx.addAll([note('lost'), note(true)])).toThrow(TypeError);
+      expect(() => tx.addAll([note('lost'), note(1n)])).toThrow(TypeError);
       expect(() => tx.addLabel(9, 'x')).toThrow(coded('NOT_FOUND'));
       tx.add(note('new'));
     });

@@ -34,7 +34,10 @@ jobs:
       options: --privileged --init
     timeout-minutes: 90
     steps:
+      # With its history, from which the last release is built.
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba

@@ -11,8 +11,8 @@ import {
 import { nodeOf, type Query } from '../query/query.js';
 import type * as types from '../types.js';
 import { call } from '../wire/channel.js';
-import { writeName, writeText } from '../wire/documents.js';
 import { checkKeyRange } from '../wire/keys.js';
+import { writeName, writeText } from '../wire/names.js';
 import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
 import { Handle } from './handle.js';

@@ -17,8 +17,9 @@ import type {
   SearchOptions,
   Stats,
 } from '../types.js';
-import { readDocument, writeOptionalName } from '../wire/documents.js';
+import { readDocument } from '../wire/documents.js';
 import { type KeyParts, writeKey } from '../wire/keys.js';
+import { writeOptionalName } from '../wire/names.js';
 import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
 import { Request } from '../wire/request.js';

@@ -47,6 +47,11 @@ export const ValueTag = {
   strings: 1,
   number: 2,
   date: 3,
+  boolean: 4,
+  object: 5,
+  list: 6,
+  null: 7,
+  undefined: 8,
 } as const;
 
 export const UnknownField = {

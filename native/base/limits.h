@@ -5,7 +5,9 @@
 
 namespace rockchuck::limits {
 
-inline constexpr size_t kDocumentBytes = size_t{64} << 20;
+inline constexpr size_t kDocumentBytes = size_t{64}
+                                         << 20; // any other value than a string counts as 8
+inline constexpr size_t kValueDepth = 64;       // of objects and lists within a document
 inline constexpr size_t kFields = 4096;
 inline constexpr size_t kNameBytes = 1024; // of a field, a label or a meta entry
 inline constexpr size_t kKeyBytes = 4096;  // a number counts as 8

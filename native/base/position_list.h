@@ -61,6 +61,8 @@ public:
     return true;
   }
   uint32_t position() const { return position_; }
+  // Where the next list begins, once `next` has been false.
+  const uint8_t* end() const { return at_; }
 
 private:
   const uint8_t* at_ = nullptr;

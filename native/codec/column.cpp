@@ -1,49 +1,59 @@
+// The sparse form of a column.
 #include "codec/column.h"
 
 namespace rockchuck::codec {
 
-void ColumnWriter::pack() {
-  ColumnHeader header{UINT64_MAX, 0, {static_cast<uint32_t>(rows_.size() / 8), 0, 0, 1, 0}};
-  ColumnLayout& layout = header.layout;
-  for (const uint64_t value : pending_) {
-    if (value == 0) layout.full = 0;
-    if (value != 0) header.least = std::min(header.least, value);
+uint64_t ColumnBlock::sparse_at(Doc row) const {
+  const auto found =
+      std::ranges::partition_point(entries_, [row](SparseEntry entry) { return entry.row < row; });
+  return found != entries_.end() && found->row == row ? found->value : 0;
+}
+
+Column Column::sparse(const Source& source, uint64_t offset, uint64_t entries) {
+  if (entries == 0) return {};
+  Column column(source, offset, 0);
+  column.entries_ = static_cast<uint32_t>(entries);
+  return column;
+}
+
+Column Column::compact(const Source& source, ByteReader& contents, uint64_t rows) {
+  const uint64_t entries = contents.varint_up_to(rows);
+  const uint64_t offset = contents.varint_up_to(source.size());
+  return entries != 0 ? sparse(source, offset, entries) : sealed(source, offset, rows);
+}
+
+std::span<const SparseEntry> Column::entries(uint32_t begin, uint32_t end) const {
+  if (begin == end) return {};
+  const Bytes bytes =
+      source_->read(offset_ + begin * sizeof(SparseEntry), (end - begin) * sizeof(SparseEntry));
+  return {reinterpret_cast<const SparseEntry*>(bytes.data()), end - begin};
+}
+
+std::span<const SparseEntry> Column::entries_of_block(Doc row) const {
+  const Doc first = row / kColumnRows * kColumnRows;
+  uint32_t begin = 0;
+  for (uint32_t size = entries_; size > 0;) {
+    const uint32_t half = size / 2;
+    const bool is_before =
+        source_->read<Doc>(offset_ + (begin + half) * sizeof(SparseEntry)) < first;
+    begin += is_before ? half + 1 : 0;
+    size = is_before ? size - half - 1 : half;
+  }
+  const std::span<const SparseEntry> rest =
+      entries(begin, begin + std::min(kColumnRows, entries_ - begin));
+  const auto end = std::ranges::partition_point(
+      rest, [&](SparseEntry entry) { return entry.row - first < kColumnRows; });
+  return {rest.begin(), end};
+}
+
+ColumnHeader Column::sparse_header(Doc row) const {
+  ColumnHeader header{UINT64_MAX, 0, {}};
+  for (const SparseEntry entry : entries_of_block(row)) {
+    const uint64_t value = entry.value;
+    header.least = std::min(header.least, value);
     header.greatest = std::max(header.greatest, value);
   }
-  if (header.greatest != 0) {
-    has_values_ = true;
-    uint64_t differences = 0;
-    for (const uint64_t value : pending_) differences |= value == 0 ? 0 : value - header.least;
-    layout.shift = differences == 0 ? 0 : static_cast<uint8_t>(std::countr_zero(differences));
-    const auto code_of = [&](uint64_t value) -> uint64_t {
-      return value == 0 ? 0 : ((value - header.least) >> layout.shift) + 1 - layout.full;
-    };
-    const unsigned width = width_of(code_of(header.greatest));
-    layout.width = static_cast<uint8_t>(width > kMaxPackedWidth ? kRawWidth : width);
-    while (pending_.size() < kColumnRows) pending_.push_back(0);
-    if (layout.width == kRawWidth) {
-      for (const uint64_t value : pending_) rows_.append(object_bytes(value));
-    } else {
-      BitWriter bits(rows_, size_t{width} * kColumnRows);
-      for (const uint64_t value : pending_) bits.put(code_of(value), width);
-    }
-  }
-  headers_.append(object_bytes(header));
-  pending_.clear();
-}
-
-uint64_t ColumnWriter::finish(Sink& sink) {
-  if (!pending_.empty()) pack();
-  if (!has_values_) return 0;
-  const uint64_t offset = sink.write(headers_.view());
-  sink.write(rows_.view());
-  return offset;
-}
-
-uint64_t ColumnWriter::write(std::span<const uint32_t> values, Sink& sink) {
-  ColumnWriter writer;
-  for (const uint32_t value : values) writer.add(value);
-  return writer.finish(sink);
+  return header;
 }
 
 } // namespace rockchuck::codec

@@ -1,15 +1,24 @@
-// One 64-bit value for each row, with zero meaning none. Rows come in blocks that record their
-// least and greatest value, so that ranges and sorting can pass whole blocks by.
+// One 64-bit value for each row, with zero meaning none. Rows come in blocks that know their least
+// and greatest value, so that ranges and sorting can pass whole blocks by.
+//
+// A dense column stores a header and packed values for every block. A sparse one stores only the
+// rows that have a value, and works a block out when it is asked for.
 #pragma once
 
 #include "base/ids.h"
+#include "base/varint.h"
 #include "codec/bit_packing.h"
-#include "codec/sink.h"
+#include "codec/source.h"
 
 namespace rockchuck::codec {
 
 inline constexpr Doc kColumnRows = 256;
 inline constexpr unsigned kRawWidth = 64;
+
+struct [[gnu::packed]] SparseEntry {
+  Doc row;
+  uint64_t value;
+};
 
 // A row holds (value - least) >> shift, plus one unless the block is full; or, at kRawWidth, the
 // value itself, which is what the live segment writes.
@@ -36,9 +45,12 @@ struct ValueBounds {
 
 class ColumnBlock {
 public:
+  ColumnBlock() = default;
   ColumnBlock(const ColumnHeader& header, const uint8_t* rows) : header_(header), rows_(rows) {}
+  explicit ColumnBlock(std::span<const SparseEntry> entries) : entries_(entries) {}
 
   uint64_t at(Doc row) const {
+    if (rows_ == nullptr) return sparse_at(row);
     const ColumnLayout& layout = header_.layout;
     const size_t place = row % kColumnRows;
     if (layout.width == kRawWidth) return load<uint64_t>(rows_ + place * 8);
@@ -47,8 +59,11 @@ public:
   }
 
 private:
-  ColumnHeader header_;
-  const uint8_t* rows_;
+  uint64_t sparse_at(Doc row) const;
+
+  ColumnHeader header_{};
+  const uint8_t* rows_ = nullptr;
+  std::span<const SparseEntry> entries_;
 };
 
 class Column {
@@ -56,20 +71,26 @@ public:
   // No values at all.
   Column() = default;
   Column(const Source& source, uint64_t headers, uint64_t base)
-      : source_(&source), headers_(headers), base_(base) {}
+      : source_(&source), offset_(headers), base_(base) {}
   // As a ColumnWriter wrote it; offset 0 stands for no column.
   static Column sealed(const Source& source, uint64_t offset, uint64_t rows) {
     if (offset == 0) return {};
     return {source, offset, offset + divide_up(rows, kColumnRows) * sizeof(ColumnHeader)};
   }
+  // Entries in order of row.
+  static Column sparse(const Source& source, uint64_t offset, uint64_t entries);
+  // Reads what a CompactColumnWriter put into a table of contents.
+  static Column compact(const Source& source, ByteReader& contents, uint64_t rows);
 
   explicit operator bool() const { return source_ != nullptr; }
 
-  // Both are those of the block that holds `row`.
+  // Both are those of the block that holds `row`, in a column that has values.
   ColumnHeader header(Doc row) const {
-    return source_->read<ColumnHeader>(headers_ + row / kColumnRows * sizeof(ColumnHeader));
+    if (entries_ != 0) return sparse_header(row);
+    return source_->read<ColumnHeader>(offset_ + row / kColumnRows * sizeof(ColumnHeader));
   }
   ColumnBlock block(Doc row) const {
+    if (entries_ != 0) return ColumnBlock(entries_of_block(row));
     const ColumnHeader head = header(row);
     const ColumnLayout& layout = head.layout;
     if ((layout.width > kMaxPackedWidth && layout.width != kRawWidth) || layout.shift >= 64) {
@@ -78,10 +99,13 @@ public:
     const size_t size = size_t{layout.width} * kColumnRows / 8;
     return {head, source_->read(base_ + uint64_t{layout.word} * 8, size).data()};
   }
+  uint64_t at(Doc row) const { return source_ == nullptr ? 0 : block(row).at(row); }
+
   // Of the blocks that hold the rows from `begin` up to `end`.
   ValueBounds bounds(Doc begin, Doc end) const {
     ValueBounds all{.is_full = source_ != nullptr};
-    for (Doc row = begin / kColumnRows * kColumnRows; source_ != nullptr && row < end; row += kColumnRows) {
+    for (Doc row = begin / kColumnRows * kColumnRows; source_ != nullptr && row < end;
+         row += kColumnRows) {
       const ColumnHeader head = header(row);
       if (head.greatest != 0) all.least = std::min(all.least, head.least);
       all.greatest = std::max(all.greatest, head.greatest);
@@ -89,12 +113,32 @@ public:
     }
     return all;
   }
-  uint64_t at(Doc row) const { return source_ == nullptr ? 0 : block(row).at(row); }
+  // Calls visit(row, value) for the rows below `end` that have a value, in order.
+  template <class Visit> void for_each(Doc end, Visit visit) const {
+    Doc next = 0;
+    for (const SparseEntry entry : entries(0, entries_)) {
+      if (entry.row >= end) return;
+      if (entry.row < std::exchange(next, entry.row + 1))
+        source_->damaged("a column is out of order");
+      if (entry.value != 0) visit(entry.row, entry.value);
+    }
+    for (Doc first = 0; source_ != nullptr && entries_ == 0 && first < end; first += kColumnRows) {
+      const ColumnBlock values = block(first);
+      for (Doc row = first; row < std::min(end, first + kColumnRows); ++row) {
+        if (const uint64_t value = values.at(row)) visit(row, value);
+      }
+    }
+  }
 
 private:
+  std::span<const SparseEntry> entries(uint32_t begin, uint32_t end) const;
+  std::span<const SparseEntry> entries_of_block(Doc row) const;
+  ColumnHeader sparse_header(Doc row) const;
+
   const Source* source_ = nullptr;
-  uint64_t headers_ = 0;
+  uint64_t offset_ = 0; // of the headers or the entries
   uint64_t base_ = 0;
+  uint32_t entries_ = 0; // 0 if it is dense
 };
 
 // Reads a column's values, and is quick for rows that are close to each other.
@@ -113,28 +157,43 @@ public:
 
 private:
   Column column_;
-  ColumnBlock block_{{}, nullptr};
+  ColumnBlock block_;
   Doc number_ = UINT32_MAX;
 };
 
-class ColumnWriter {
-public:
-  void add(uint64_t value) {
-    pending_.push_back(value);
-    if (pending_.size() == kColumnRows) pack();
-  }
-  // Returns the column's offset, which is 0 if it has no values.
-  uint64_t finish(Sink& sink);
+// The values of a field after each document's first, for the documents that have several.
+struct MoreValues {
+  // By row: one more than the place in `values` where its own begin.
+  Column starts;
+  // Each row's values, and then a zero.
+  Column values;
+  Doc size = 0; // of `values`
 
-  static uint64_t write(std::span<const uint32_t> values, Sink& sink);
+  explicit operator bool() const { return static_cast<bool>(starts); }
+};
+
+// Reads them, and is quick for rows that are close to each other.
+class MoreValuesCursor {
+public:
+  explicit MoreValuesCursor(const MoreValues& more)
+      : starts_(more.starts), values_(more.values), size_(more.size) {}
+
+  template <class Visit> void for_each(Doc row, Visit visit) {
+    for_each_from(starts_.at(row), visit);
+  }
+  // `start` is a value of `starts`.
+  template <class Visit> void for_each_from(uint64_t start, Visit visit) {
+    for (uint64_t at = start - 1; at < size_; ++at) {
+      const uint64_t value = values_.at(static_cast<Doc>(at));
+      if (value == 0) return;
+      visit(value);
+    }
+  }
 
 private:
-  void pack();
-
-  Array<uint64_t> pending_;
-  Buffer headers_;
-  Buffer rows_;
-  bool has_values_ = false;
+  ColumnCursor starts_;
+  ColumnCursor values_;
+  Doc size_;
 };
 
 // Maps a number to a column value of the same order. Never zero, since NaN is refused.

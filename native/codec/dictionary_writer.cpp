@@ -3,14 +3,14 @@
 namespace rockchuck::codec {
 
 uint32_t DictionaryWriter::add(std::string_view text, FieldId field, std::span<const Doc> docs,
-                               Bytes lists) {
+                               Bytes lists, const PostingLengths& lengths) {
   if (rows_.empty()) {
     postings_offset_ = sink_.offset();
     prefixes_.append(object_bytes(sort_prefix(text)));
   }
   if (docs.size() > 1) {
     scratch_.clear();
-    encode_postings(docs, lists, sink_.offset(), scratch_);
+    encode_postings(docs, lists, lengths, sink_.offset(), scratch_);
     sink_.write(scratch_.view());
   }
   sink_.write(lists);

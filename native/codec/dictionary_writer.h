@@ -12,7 +12,8 @@ public:
   explicit DictionaryWriter(Sink& sink) : sink_(sink) {}
 
   // `docs` is not empty. Padding follows `text` and `lists`. Returns the term's ordinal.
-  uint32_t add(std::string_view text, FieldId field, std::span<const Doc> docs, Bytes lists);
+  uint32_t add(std::string_view text, FieldId field, std::span<const Doc> docs, Bytes lists,
+               const PostingLengths& lengths = {});
   void finish(Buffer& contents);
 
 private:

@@ -50,12 +50,13 @@ std::optional<uint64_t> FileHeader::index_of(Bytes file) {
   return intact ? std::optional(header.index) : std::nullopt;
 }
 
-void FileHeader::check(Bytes file, const FileIdentity& expected, std::string_view path) {
+FileHeader FileHeader::check(Bytes file, const FileIdentity& expected, std::string_view path) {
   const FileHeader header = read(file, expected.kind, path);
   if (header.index != expected.index) {
     fail_corrupt(path, "it and rockchuck.manifest belong to different indexes");
   }
   if (header.number != expected.number) fail_corrupt(path, "it was written under another name");
+  return header;
 }
 
 } // namespace rockchuck::codec

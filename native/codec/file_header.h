@@ -9,7 +9,8 @@
 
 namespace rockchuck::codec {
 
-inline constexpr uint32_t kFormat = 1;
+// The format that this release writes. It reads the earlier ones too.
+inline constexpr uint32_t kFormat = 2;
 
 enum class FileKind : uint32_t { manifest = 1, lock = 2, log = 3, live = 4, sealed = 5 };
 
@@ -37,7 +38,7 @@ struct FileHeader {
   static FileHeader read(Bytes file, FileKind kind, std::string_view path);
   // Empty unless the file has an intact header.
   static std::optional<uint64_t> index_of(Bytes file);
-  static void check(Bytes file, const FileIdentity& expected, std::string_view path);
+  static FileHeader check(Bytes file, const FileIdentity& expected, std::string_view path);
 };
 
 uint32_t checksum(uint32_t salt, Bytes bytes);

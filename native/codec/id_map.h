@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/varint.h"
-#include "codec/column.h"
+#include "codec/column_writer.h"
 
 namespace rockchuck::codec {
 

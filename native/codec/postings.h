@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/ids.h"
+#include "codec/score_bounds.h"
 #include "codec/source.h"
 
 namespace rockchuck::codec {
@@ -46,6 +47,8 @@ public:
   std::span<const Doc> docs(uint32_t block, Doc* room) const;
   // The position lists of the blocks from `begin` up to `end`.
   Bytes lists(uint32_t begin, uint32_t end) const;
+  // A byte of score_bounds.h for each block. Empty if the term has none.
+  Bytes bounds() const;
 
 private:
   uint32_t entry(uint32_t table, uint32_t block) const {
@@ -71,6 +74,8 @@ public:
   const uint64_t* bits() const { return bits_; }
   const uint32_t* stripes() const { return stripes_; }
   Bytes lists() const { return lists_; }
+  // A byte of score_bounds.h for each stripe from `base`. Empty if the term has none.
+  Bytes bounds() const;
 
 private:
   const Source* source_;
@@ -78,13 +83,16 @@ private:
   const uint64_t* bits_;
   const uint32_t* stripes_;
   Bytes lists_;
+  Bytes bounds_;
 };
 
 // Appends all the documents, and returns their position lists.
 Bytes read_postings(const Postings& postings, Array<Doc>& docs);
 
 // Appends all that precedes `lists` in the sealed form, which will stand at `offset` in its file.
-// `lists` is followed by padding, and is empty for a term without positions.
-void encode_postings(std::span<const Doc> docs, Bytes lists, uint64_t offset, Buffer& out);
+// `lists` is followed by padding, and is empty for a term without positions. A term of more than
+// one block gets score bounds if `lengths` are given.
+void encode_postings(std::span<const Doc> docs, Bytes lists, const PostingLengths& lengths,
+                     uint64_t offset, Buffer& out);
 
 } // namespace rockchuck::codec

@@ -8,6 +8,8 @@ namespace rockchuck::codec {
 
 // The first byte of postings of more than one block.
 enum class LongShape : uint8_t { blocks = 0, dense = 1, dense_without_positions = 2 };
+// Added to that byte if a score bound for each block or stripe follows the tables.
+inline constexpr uint8_t kHasBounds = 4;
 
 // A list of blocks has three tables, each with an entry for every block.
 inline constexpr uint32_t kLastDocs = 0;

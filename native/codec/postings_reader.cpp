@@ -1,5 +1,3 @@
-
-
 #include "codec/bit_packing.h"
 #include "codec/postings_layout.h"
 
@@ -37,7 +35,11 @@ struct BlockLayout {
 LongShape long_shape(const Postings& postings) {
   if (postings.docs.size() < kDenseHeaderBytes) postings.source->damaged(kBadPostings);
   postings.source->touch(postings.docs.first(kDenseHeaderBytes));
-  return LongShape{postings.docs[0]};
+  return static_cast<LongShape>(postings.docs[0] & ~kHasBounds);
+}
+
+bool has_bounds(const Postings& postings) {
+  return (postings.docs[0] & kHasBounds) != 0;
 }
 
 } // namespace
@@ -132,6 +134,17 @@ Bytes BlockList::lists(uint32_t begin, uint32_t end) const {
   return part(BlockLayout(part(0, size).data(), postings_.count - 1).size, size);
 }
 
+Bytes BlockList::bounds() const {
+  if (blocks_ == 1 || part(0, 1).empty() || !has_bounds(postings_)) return {};
+  const uint64_t begin = 1 + uint64_t{blocks_} * kTables * sizeof(uint32_t);
+  return part(begin, begin + blocks_);
+}
+
+Bytes DenseList::bounds() const {
+  if (!bounds_.empty()) source_->touch(bounds_);
+  return bounds_;
+}
+
 DenseList::DenseList(const Postings& postings)
     : source_(postings.source), bits_(reinterpret_cast<const uint64_t*>(postings.docs.data())),
       stripes_(postings.stripes), lists_(postings.lists) {
@@ -142,13 +155,15 @@ DenseList::DenseList(const Postings& postings)
   const auto address = reinterpret_cast<uintptr_t>(postings.docs.data());
   const uint64_t bits_at = round_up(address + kDenseHeaderBytes, 8) - address;
   const uint64_t stripes_at = bits_at + stripes * kStripeDocs / 8;
-  const uint64_t lists_at = stripes_at + (has_positions ? (stripes + 1) * sizeof(uint32_t) : 0);
+  const uint64_t bounds_at = stripes_at + (has_positions ? (stripes + 1) * sizeof(uint32_t) : 0);
+  const uint64_t lists_at = bounds_at + (has_bounds(postings) ? stripes : 0);
   if (first_stripe > postings.last / kStripeDocs || lists_at > postings.docs.size()) {
     source_->damaged(kBadPostings);
   }
   base_ = static_cast<Doc>(first_stripe * kStripeDocs);
   bits_ = reinterpret_cast<const uint64_t*>(postings.docs.data() + bits_at);
   if (has_positions) stripes_ = reinterpret_cast<const uint32_t*>(&postings.docs[stripes_at]);
+  bounds_ = postings.docs.subspan(bounds_at, lists_at - bounds_at);
   lists_ = postings.docs.subspan(lists_at);
 }
 

@@ -71,11 +71,18 @@ size_t skip_lists(Bytes lists, size_t from, size_t count) {
                              lists.data());
 }
 
-void encode_blocks(std::span<const Doc> docs, Bytes lists, Buffer& out) {
+uint8_t first_byte(LongShape shape, const PostingLengths& lengths) {
+  return static_cast<uint8_t>(shape) | (lengths.lengths.empty() ? 0 : kHasBounds);
+}
+
+void encode_blocks(std::span<const Doc> docs, Bytes lists, const PostingLengths& lengths,
+                   Buffer& out) {
   const size_t start = out.size();
   const size_t blocks = divide_up(docs.size(), kBlockDocs);
-  out.push_back(static_cast<uint8_t>(LongShape::blocks));
+  out.push_back(first_byte(LongShape::blocks, lengths));
   out.extend(blocks * kTables * sizeof(uint32_t));
+  const size_t bounds = out.size();
+  if (!lengths.lengths.empty()) out.extend(blocks);
   const auto set = [&](uint32_t table, size_t block, size_t value) {
     store(&out[start + 1 + (table * blocks + block) * sizeof(uint32_t)],
           static_cast<uint32_t>(value));
@@ -89,16 +96,20 @@ void encode_blocks(std::span<const Doc> docs, Bytes lists, Buffer& out) {
   }
   for (size_t block = 0, at = 0; block < blocks; ++block) {
     set(kListOffsets, block, out.size() - start + at);
-    at = skip_lists(lists, at, kBlockDocs);
+    const size_t begin = std::exchange(at, skip_lists(lists, at, kBlockDocs));
+    if (lengths.lengths.empty()) continue;
+    out[bounds + block] = encode_bound(lists.subspan(begin, at - begin),
+                                       &lengths.lengths[block * kBlockDocs], lengths.average);
   }
 }
 
-void encode_dense(std::span<const Doc> docs, Bytes lists, uint64_t offset, Buffer& out) {
+void encode_dense(std::span<const Doc> docs, Bytes lists, const PostingLengths& lengths,
+                  uint64_t offset, Buffer& out) {
   constexpr size_t kStripeWords = kStripeDocs / 64;
   const uint32_t first_stripe = docs.front() / kStripeDocs;
   const size_t stripes = docs.back() / kStripeDocs + 1 - first_stripe;
   out.push_back(
-      static_cast<uint8_t>(lists.empty() ? LongShape::dense_without_positions : LongShape::dense));
+      first_byte(lists.empty() ? LongShape::dense_without_positions : LongShape::dense, lengths));
   out.append(object_bytes(first_stripe));
   for (offset += kDenseHeaderBytes; offset % 8 != 0; ++offset) out.push_back(0);
 
@@ -108,23 +119,30 @@ void encode_dense(std::span<const Doc> docs, Bytes lists, uint64_t offset, Buffe
   out.append(bytes_of(bits.view()));
   if (lists.empty()) return;
   size_t at = 0;
-  for (size_t stripe = 0; stripe < stripes; ++stripe) {
+  Buffer bounds;
+  for (size_t stripe = 0, done = 0; stripe < stripes; ++stripe) {
     out.append(object_bytes(static_cast<uint32_t>(at)));
-    at = skip_lists(lists, at, simd::kernels.popcount(&bits[stripe * kStripeWords], kStripeWords));
+    const size_t own = simd::kernels.popcount(&bits[stripe * kStripeWords], kStripeWords);
+    const size_t begin = std::exchange(at, skip_lists(lists, at, own));
+    if (lengths.lengths.empty()) continue;
+    bounds.push_back(
+        encode_bound(lists.subspan(begin, at - begin), &lengths.lengths[done], lengths.average));
+    done += own;
   }
   out.append(object_bytes(static_cast<uint32_t>(at)));
+  out.append(bounds.view());
 }
 
 } // namespace
 
-void encode_postings(std::span<const Doc> docs, Bytes lists, uint64_t offset, Buffer& out) {
-
+void encode_postings(std::span<const Doc> docs, Bytes lists, const PostingLengths& lengths,
+                     uint64_t offset, Buffer& out) {
   if (docs.size() <= kBlockDocs) {
     encode_block(docs, out);
   } else if (docs.size() * kDenseOneIn > docs.back() - docs.front()) {
-    encode_dense(docs, lists, offset, out);
+    encode_dense(docs, lists, lengths, offset, out);
   } else {
-    encode_blocks(docs, lists, out);
+    encode_blocks(docs, lists, lengths, out);
   }
 }
 

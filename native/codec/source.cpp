@@ -9,7 +9,7 @@ uint32_t Trailer::expected_checksum(const FileIdentity& identity) const {
 
 Source::Source(Bytes file, const FileIdentity& identity, std::string path)
     : path_(std::move(path)), identity_(identity) {
-  FileHeader::check(file, identity, path_);
+  format_ = FileHeader::check(file, identity, path_).format;
   if (file.size() < sizeof(FileHeader) + sizeof(Trailer)) damaged("it is cut short");
   const auto trailer = load<Trailer>(file.last(sizeof(Trailer)).data());
   if (trailer.checksum != trailer.expected_checksum(identity)) {

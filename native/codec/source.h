@@ -32,6 +32,7 @@ public:
   Source(Bytes file, const FileIdentity& identity, std::string path);
 
   const std::string& path() const { return path_; }
+  uint32_t format() const { return format_; }
   uint64_t size() const { return body_.size(); }
   Bytes contents() const { return read(contents_, size() - contents_); }
 
@@ -66,6 +67,7 @@ private:
   std::unique_ptr<std::atomic<bool>[]> checked_;
   std::string path_;
   FileIdentity identity_{};
+  uint32_t format_ = kFormat;
   uint64_t contents_ = 0;
 };
 

@@ -46,16 +46,17 @@ void BulkLoader::start_segment(uint64_t weight) {
   job.first_id = next_id_;
   job.buffers = memory_.take();
   if (capacity != BulkMemory::kSize) job.buffers->arena = os::Mapping(capacity);
-  job.result = std::async(std::launch::async, [this, &job, destination = storage::new_segment_file(store_)] {
-    try {
-      return build(job, destination);
-    } catch (...) {
-      const std::lock_guard lock(job.mutex);
-      job.has_failed = true;
-      job.changed.notify_all();
-      throw;
-    }
-  });
+  job.result =
+      std::async(std::launch::async, [this, &job, destination = storage::new_segment_file(store_)] {
+        try {
+          return build(job, destination);
+        } catch (...) {
+          const std::lock_guard lock(job.mutex);
+          job.has_failed = true;
+          job.changed.notify_all();
+          throw;
+        }
+      });
 }
 
 Bytes BulkLoader::record_of(Id id, Buffer& room) {
@@ -113,7 +114,8 @@ storage::NewSegment BulkLoader::build(Job& job, const storage::Destination& dest
       std::make_shared<live::LiveSegment>(memory, store_.path(), job.first_id, sequence);
   segment->advance(1);
   labels::LabelCache labels({{segment}, segment::SegmentList::Coverage::partial});
-  storage::NewSegment sealed = storage::merge_segments(labels, 0, 1, job.catalog, destination, job.task, &buffers->sorter);
+  storage::NewSegment sealed =
+      storage::merge_segments(labels, 0, 1, job.catalog, destination, job.task, &buffers->sorter);
   if (buffers->arena.bytes().size() == BulkMemory::kSize) memory_.give_back(buffers);
   return sealed;
 }

@@ -5,9 +5,9 @@
 #include <deque>
 #include <future>
 
-#include "storage/sealing.h"
 #include "commit/bulk_memory.h"
 #include "commit/tail.h"
+#include "storage/sealing.h"
 
 namespace rockchuck::commit {
 

@@ -5,18 +5,33 @@
 
 namespace rockchuck::commit {
 
-struct FieldValue {
-  std::string_view name;
-  segment::FieldKind kind; // never keyword: only the catalog knows which strings are
-  bool is_list;
-  double number;
-  std::span<const std::string_view> strings;
+// A document's fields are a flat run of these. What an object or a list holds follows it, up to an
+// `end`.
+struct Value {
+  enum class Kind : uint8_t {
+    string,
+    strings,
+    number,
+    date,
+    boolean,
+    object,
+    list,
+    end,
+    null,
+    undefined
+  };
+
+  Kind kind;
+  std::string_view name{}; // within its object
+  std::string_view path{}; // the names that lead to it, joined by dots: its field
+  double number = 0;
+  std::span<const std::string_view> strings{};
 };
 
 struct Entry {
   std::string_view key; // encoded; empty for none
   size_t key_parts;
-  std::span<const FieldValue> fields;
+  std::span<const Value> fields;
   std::optional<std::span<const std::string_view>> labels;
 };
 

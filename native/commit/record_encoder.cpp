@@ -4,76 +4,121 @@
 
 namespace rockchuck::commit {
 
-using segment::check_name;
 using segment::FieldKind;
+using segment::Marker;
+using Kind = Value::Kind;
 
 void RecordEncoder::start(const segment::Catalog& committed) {
   constexpr size_t kKeptBytes = size_t{1} << 20;
   committed_ = &committed;
-  if (!added_.fields().empty()) added_ = {};
+  if (!kept_.fields().empty()) kept_ = {};
   if (record_.capacity() > kKeptBytes) record_ = {};
-}
-
-std::optional<RecordEncoder::Known> RecordEncoder::find(std::string_view name) const {
-  if (const auto id = committed_->find(name)) return Known{*id, committed_->fields()[*id].kind};
-  const auto id = added_.find(name);
-  if (!id) return std::nullopt;
-  return Known{static_cast<FieldId>(committed_->fields().size() + *id), added_.fields()[*id].kind};
 }
 
 const segment::Field* RecordEncoder::field(FieldId id) const {
   const size_t committed = committed_->fields().size();
-  return id < committed ? committed_->field(id)
-                        : added_.field(static_cast<FieldId>(id - committed));
+  return id < committed ? committed_->field(id) : kept_.field(static_cast<FieldId>(id - committed));
 }
 
-void RecordEncoder::check(const Entry& entry) {
-  size_t fields = committed_->fields().size() + added_.fields().size();
-  size_t bytes = 0;
-  known_.clear();
-  for (const FieldValue& value : entry.fields) {
-    for (const std::string_view text : value.strings) bytes += std::max<size_t>(text.size(), 1);
-    const std::optional<Known> known = known_.emplace_back(find(value.name));
-    if (!known) {
-      check_name("The field name", value.name);
-      if (++fields > limits::kFields) {
-        fail_limit("With the field " + quote(value.name) + ", the index", limits::kFields,
-                   "fields");
-      }
-    } else if (value.kind != (known->kind == FieldKind::keyword ? FieldKind::text : known->kind)) {
-      fail(Code::mismatch, "The field " + quote(value.name) + " is a " +
-                               std::string(name_of(known->kind)) + " field, and cannot take a " +
-                               std::string(name_of(value.kind)) +
-                               " value. Convert the value, or use another field.");
-    }
+std::optional<RecordEncoder::Known> RecordEncoder::find(std::string_view name) const {
+  size_t first = 0;
+  for (const segment::Catalog* catalog : {committed_, &kept_, &new_}) {
+    if (const auto id = catalog->find(name))
+      return Known{static_cast<FieldId>(first + *id), catalog->fields()[*id].kind};
+    first += catalog->fields().size();
   }
-  if (bytes > limits::kDocumentBytes) fail_limit("The document", limits::kDocumentBytes, "bytes");
+  return std::nullopt;
 }
 
-Bytes RecordEncoder::encode(const Entry& entry, Buffer& catalog_ops) {
+// A string is given as text: only the catalog knows which fields are keywords.
+RecordEncoder::Known RecordEncoder::field_for(std::string_view name, FieldKind kind) {
+  if (const std::optional<Known> known = find(name)) {
+    if (kind == (known->kind == FieldKind::keyword ? FieldKind::text : known->kind)) return *known;
+    fail(Code::mismatch, "The field " + quote(name) + " is a " + std::string(name_of(known->kind)) +
+                             " field, and cannot take a " + std::string(name_of(kind)) +
+                             " value. Convert the value, or use another field.");
+  }
+  segment::check_name("The field name", name);
+  const size_t id = committed_->fields().size() + kept_.fields().size() + new_.fields().size();
+  if (id >= limits::kFields)
+    fail_limit("With the field " + quote(name) + ", the index", limits::kFields, "fields");
+  new_.define(name, kind);
+  return {static_cast<FieldId>(id), kind};
+}
+
+Bytes RecordEncoder::encode(const Entry& entry) {
+  if (!new_.fields().empty()) new_ = {};
   record_.clear();
   if (!entry.key.empty()) {
     segment::put_item_head(record_, 0, segment::Tag::key);
     put_string(record_, entry.key);
   }
-  for (size_t i = 0; i < entry.fields.size(); ++i) {
-    const FieldValue& value = entry.fields[i];
-    if (!known_[i]) {
-      added_.define(value.name, value.kind);
-      segment::put_field_op(catalog_ops, value.name, value.kind);
-      known_[i] = find(value.name);
-    }
-    segment::put_item_head(record_, known_[i]->id, segment::tag_of(known_[i]->kind, value.is_list));
-    if (value.kind != FieldKind::text) record_.append(object_bytes(value.number));
-    if (value.is_list) {
-      size_t size = 0;
-      for (const std::string_view text : value.strings)
-        size += varint_size(text.size()) + text.size();
-      put_varint(record_, size);
-    }
-    for (const std::string_view text : value.strings) put_string(record_, text);
+  size_t bytes = 0;
+  for (const Value& value : entry.fields) {
+    bytes += put_value(value);
+    if (bytes > limits::kDocumentBytes) fail_limit("The document", limits::kDocumentBytes, "bytes");
   }
   return record_.view();
+}
+
+size_t RecordEncoder::put_value(const Value& value) {
+  constexpr size_t kValueBytes = 8;
+  const auto put_head = [&](FieldKind kind) {
+    segment::put_item_head(record_, field_for(value.path, kind).id, segment::tag_of(kind, false));
+  };
+  const auto put_marker = [&](Marker marker) {
+    segment::put_marker(record_, marker, value.name);
+    return kValueBytes + value.name.size();
+  };
+  switch (value.kind) {
+  case Kind::string:
+  case Kind::strings: return put_strings(value);
+  case Kind::number:
+  case Kind::date:
+    put_head(value.kind == Kind::number ? FieldKind::number : FieldKind::date);
+    record_.append(object_bytes(value.number));
+    return kValueBytes;
+  case Kind::boolean:
+    put_head(FieldKind::boolean);
+    put_string(record_, value.number != 0 ? segment::kTrue : segment::kFalse);
+    return kValueBytes;
+  case Kind::object: return put_marker(Marker::object);
+  case Kind::list: return put_marker(Marker::list);
+  case Kind::null: return put_marker(Marker::null);
+  case Kind::undefined: return put_marker(Marker::undefined);
+  case Kind::end: segment::put_marker(record_, Marker::end, {});
+  }
+  return 0;
+}
+
+size_t RecordEncoder::put_strings(const Value& value) {
+  // An empty list says nothing of its field's kind. In a text field it is text, and goes where the
+  // text goes if that is not stored.
+  if (value.strings.empty()) {
+    const std::optional<Known> known = find(value.path);
+    if (!known || known->kind != FieldKind::text) {
+      return put_value({Kind::list, value.name}) + put_value({Kind::end});
+    }
+  }
+  const Known known = field_for(value.path, FieldKind::text);
+  segment::put_item_head(record_, known.id,
+                         segment::tag_of(known.kind, value.kind == Kind::strings));
+  size_t bytes = 0;
+  size_t stored = 0;
+  for (const std::string_view text : value.strings) {
+    bytes += std::max<size_t>(text.size(), 1);
+    stored += varint_size(text.size()) + text.size();
+  }
+  if (value.kind == Kind::strings) put_varint(record_, stored);
+  for (const std::string_view text : value.strings) put_string(record_, text);
+  return bytes;
+}
+
+void RecordEncoder::keep_new_fields(Buffer& ops) {
+  if (new_.fields().empty()) return;
+  new_.put_ops(ops);
+  for (const segment::Field& field : new_.fields()) kept_.define(field.name, field.kind);
+  new_ = {};
 }
 
 } // namespace rockchuck::commit

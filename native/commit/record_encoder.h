@@ -9,11 +9,13 @@ class RecordEncoder {
 public:
   void start(const segment::Catalog& committed);
 
-  // MISMATCH or LIMIT, with nothing changed.
-  void check(const Entry& entry);
-  // For the entry just checked. Appends the operations that define its new fields. Valid until the next call.
-  Bytes encode(const Entry& entry, Buffer& catalog_ops);
-  // Of a field that is committed, or that this transaction has defined. Null if there is none.
+  // MISMATCH or LIMIT, with nothing changed. The record is valid until the next call, and its new
+  // fields are forgotten then unless they have been kept.
+  Bytes encode(const Entry& entry);
+  // Keeps the last record's new fields, and appends the operations that define them.
+  void keep_new_fields(Buffer& ops);
+
+  // Of a field that is committed, or that this transaction has kept. Null if there is none.
   const segment::Field* field(FieldId id) const;
 
 private:
@@ -23,10 +25,15 @@ private:
   };
 
   std::optional<Known> find(std::string_view name) const;
+  Known field_for(std::string_view name, segment::FieldKind kind);
+  // Returns the bytes that the value counts for.
+  size_t put_value(const Value& value);
+  size_t put_strings(const Value& value);
 
+  // Each of these numbers its fields on from the one before.
   const segment::Catalog* committed_ = nullptr;
-  segment::Catalog added_;
-  std::vector<std::optional<Known>> known_; // for each field of the entry
+  segment::Catalog kept_;
+  segment::Catalog new_;
   Buffer record_;
 };
 

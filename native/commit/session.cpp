@@ -16,8 +16,8 @@ constexpr size_t kWriterLabelCacheBytes = size_t{48} << 20;
 } // namespace
 
 Session::Session(Writer& writer, const Task* task, Base base)
-    : writer_(writer), store_(writer.store_), state_(store_.commits()), wait_(writer.timeout_, task),
-      role_(writer.role_.take_in_line(wait_, store_.path())) {
+    : writer_(writer), store_(writer.store_), state_(store_.commits()),
+      wait_(writer.timeout_, task), role_(writer.role_.take_in_line(wait_, store_.path())) {
   check_path();
   if (state_.is_swapping()) finish_interrupted_swap();
   const CommitPoint logged = state_.logged();

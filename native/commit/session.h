@@ -53,6 +53,9 @@ public:
   // One commit that is already in sealed segments.
   void commit_segments(std::vector<storage::NewSegment> segments, const storage::Totals& totals,
                        const segment::Catalog& catalog);
+  // These segments become the whole index.
+  void replace_all(std::vector<storage::NewSegment> segments, const storage::Totals& totals,
+                   const segment::Catalog& catalog, const live::Rules& rules);
   void seal_tail();
   // Puts `output` in the place of `inputs`, unless another handle has replaced them first.
   void replace(std::span<const storage::SegmentEntry> inputs, storage::NewSegment output);

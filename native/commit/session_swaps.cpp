@@ -41,15 +41,18 @@ Manifest Session::without_tail(Closing closing, std::vector<NewFile>& files) {
 
   const size_t position = next.segments.size();
   const segment::SegmentList& segments = view().snapshot().segments();
-  const ptrdiff_t frozen = std::ranges::count(next.segments, SegmentEntry::State::frozen, &SegmentEntry::state);
-  const bool may_freeze = closing == Closing::freeze_if_able && frozen < kMostFrozen && may_append();
+  const ptrdiff_t frozen =
+      std::ranges::count(next.segments, SegmentEntry::State::frozen, &SegmentEntry::state);
+  const bool may_freeze =
+      closing == Closing::freeze_if_able && frozen < kMostFrozen && may_append();
   // A log that cannot be synced is sealed instead, for its commits are still whole in memory.
   if (may_freeze && store_.in_background([&] { tail().log()->sync(); })) {
     next.segments.push_back({SegmentEntry::State::frozen, tail().number(),
                              segments[position].placement(), tail().end(), tail().commits()});
   } else {
     Task task;
-    storage::seal_segment(segments, position, view().catalog(), storage::new_segment_file(store_), task)
+    storage::seal_segment(segments, position, view().catalog(), storage::new_segment_file(store_),
+                          task)
         .add_to(next, files);
   }
   return next;
@@ -66,12 +69,26 @@ void Session::start_new_tail() {
   show(state_.published());
 }
 
-void Session::commit_segments(std::vector<storage::NewSegment> segments, const storage::Totals& totals,
-                              const segment::Catalog& catalog) {
+void Session::commit_segments(std::vector<storage::NewSegment> segments,
+                              const storage::Totals& totals, const segment::Catalog& catalog) {
   check_path();
   std::vector<NewFile> files;
   Manifest next = without_tail(Closing::freeze_if_able, files);
   for (storage::NewSegment& segment : segments) std::move(segment).add_to(next, files);
+  next.totals = totals;
+  next.set_catalog(catalog);
+  swap_in(std::move(next), files);
+}
+
+void Session::replace_all(std::vector<storage::NewSegment> segments, const storage::Totals& totals,
+                          const segment::Catalog& catalog, const live::Rules& rules) {
+  check_path();
+  std::vector<NewFile> files;
+  Manifest next = view().manifest();
+  next.segments.clear();
+  for (storage::NewSegment& segment : segments) std::move(segment).add_to(next, files);
+  next.format = codec::kFormat;
+  next.rules = rules;
   next.totals = totals;
   next.set_catalog(catalog);
   swap_in(std::move(next), files);
@@ -87,7 +104,8 @@ void Session::seal_tail() {
 
 void Session::replace(std::span<const SegmentEntry> inputs, storage::NewSegment output) {
   Manifest next = view().manifest();
-  const auto found = std::ranges::search(next.segments, inputs, {}, &SegmentEntry::file, &SegmentEntry::file);
+  const auto found =
+      std::ranges::search(next.segments, inputs, {}, &SegmentEntry::file, &SegmentEntry::file);
   if (found.empty()) return;
   const auto after = next.segments.erase(found.begin(), found.end());
   if (output.entry) next.segments.insert(after, *output.entry);
@@ -118,7 +136,8 @@ void Session::swap_in(Manifest next, std::span<NewFile> files) {
   // again if it cannot be done here.
   base_ = point_of(*manifest);
   published_version_ = std::max(published_version_, manifest->totals.version);
-  if (writer_.tail_ && (manifest->tail() == nullptr || manifest->tail()->file != writer_.tail_->number())) {
+  if (writer_.tail_ &&
+      (manifest->tail() == nullptr || manifest->tail()->file != writer_.tail_->number())) {
     writer_.tail_.reset();
   }
   store_.in_background([&] { directory.remove(storage::kOldManifestName); });

@@ -20,7 +20,8 @@ std::shared_ptr<storage::LogFile> open_log(storage::Store& store, uint64_t numbe
 
 } // namespace
 
-void Tail::create(const storage::Store& store, uint64_t number, std::vector<storage::NewFile>& files) {
+void Tail::create(const storage::Store& store, uint64_t number,
+                  std::vector<storage::NewFile>& files) {
   const os::File& log =
       files.emplace_back(store.directory(), storage::name_of(FileKind::log, number)).file();
   log.overwrite_in_place();
@@ -44,7 +45,8 @@ Tail::Tail(storage::Store& store, uint64_t number)
       memory_(live::map_segment(live_, storage::kLiveCapacity, os::Access::write,
                                 store.identity(FileKind::live, number))),
       builder_(memory_.bytes(), &live_, store.rules()) {
-  if (log_->file().size() < builder_.header().log_reserved) fail_corrupt(log_->file().path(), "it is cut short");
+  if (log_->file().size() < builder_.header().log_reserved)
+    fail_corrupt(log_->file().path(), "it is cut short");
 }
 
 bool Tail::has_room_for(const Batch& batch) const {

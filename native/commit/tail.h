@@ -21,7 +21,8 @@ struct Batch {
 class Tail {
 public:
   // Makes the files of a new one. They count only once a manifest lists them.
-  static void create(const storage::Store& store, uint64_t number, std::vector<storage::NewFile>& files);
+  static void create(const storage::Store& store, uint64_t number,
+                     std::vector<storage::NewFile>& files);
 
   Tail(storage::Store& store, uint64_t number);
 

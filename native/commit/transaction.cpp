@@ -131,7 +131,8 @@ Id Transaction::id_of_key(std::string_view key) {
 
 std::vector<std::string> Transaction::labels_of(Id id) {
   std::vector<std::string> names;
-  if (const auto place = view().snapshot().locate(id)) names = labels::labels_of(view().segments(), *place);
+  if (const auto place = view().snapshot().locate(id))
+    names = labels::labels_of(view().segments(), *place);
   labels_.apply(id, names);
   return names;
 }
@@ -156,7 +157,7 @@ ByteReader Transaction::record_of(Id id) {
   ByteReader ops(batch_.ops.view().subspan(record_offsets_[id - first_in_batch]), path);
   const ByteReader record(log::read_op(ops).value, path);
   return view().store().rules().store_text ? record
-                                          : ByteReader(segment::without_text(record, room), path);
+                                           : ByteReader(segment::without_text(record, room), path);
 }
 
 const std::string* Transaction::meta(std::string_view name) const {
@@ -165,7 +166,7 @@ const std::string* Transaction::meta(std::string_view name) const {
 }
 
 Id Transaction::add(const Entry& entry, bool if_absent) {
-  encoder_.check(entry);
+  const Bytes record = encoder_.encode(entry);
   if (entry.labels) check_labels(*entry.labels);
   const Id replaced = entry.key.empty() ? 0 : id_of_key(entry.key);
   if (replaced != 0 && if_absent) return replaced;
@@ -173,7 +174,7 @@ Id Transaction::add(const Entry& entry, bool if_absent) {
   if (replaced != 0 && !entry.labels) inherited = labels_of(replaced);
 
   scratch_.clear();
-  const Bytes record = encoder_.encode(entry, scratch_);
+  encoder_.keep_new_fields(scratch_);
   if (!scratch_.empty()) add_catalog_ops(scratch_.view());
   // Each proper prefix of the key is indexed too.
   const uint64_t branch_weight = entry.key.size() * entry.key_parts / 2;
@@ -219,7 +220,7 @@ template <class Visit> void Transaction::for_each_match(const plan::Node& plan, 
 const plan::Node& Transaction::bind_targets(const plan::Query& query) {
   const plan::Node& plan =
       view().bind(query, {.refuses_unknown_fields = view().totals().documents > 0,
-                         .refuses_unreadable_words = true});
+                          .refuses_unreadable_words = true});
   if (keys_.is_covered_by(query, [this](Id id) { return is_alive(id); })) {
     fail_blind("has a key range that covers a document which the transaction has added");
   }
@@ -265,7 +266,8 @@ void Transaction::set_label(Id id, std::string_view label, bool attached) {
   std::optional<bool> has = labels_.has(id, label);
   if (!has) {
     const auto place = view().snapshot().locate(id);
-    has = place && view().snapshot().labels().decoded_members(place->segment, label).contains(place->doc);
+    has = place &&
+          view().snapshot().labels().decoded_members(place->segment, label).contains(place->doc);
   }
   if (*has != attached) set_label_in_place(label, {&id, 1}, attached);
 }

@@ -1,5 +1,7 @@
 #include "index/index.h"
 
+#include "upkeep/migration.h"
+
 namespace rockchuck::index {
 
 Index::Writing::Writing(Index& index, Session::Base base) : index_(index) {
@@ -32,6 +34,10 @@ void Index::Writing::begin_next() {
 Index::Index(const std::string& path, storage::Options options)
     : store_(path, std::move(options)), reader_(store_, true), writer_(store_),
       maintenance_(store_, writer_) {
+  if (store_.must_migrate()) {
+    upkeep::migrate(store_, writer_);
+    store_.finish_opening();
+  }
   const std::vector<std::string>& keywords = store_.options().keywords;
   // Reading now makes `open` report a file that is missing or foreign.
   const storage::Reader::Pin pin(reader_);

@@ -28,7 +28,8 @@ public:
   // These stay valid until the cache moves on or is trimmed. Members may be deleted documents.
   const DocSet& deleted(size_t segment);
   codec::Postings members(size_t segment, std::string_view label);
-  // The same, but it keeps an entry only if the label has changed. For a walk over very many labels.
+  // The same, but it keeps an entry only if the label has changed. For a walk over very many
+  // labels.
   codec::Postings members_once(size_t segment, std::string_view label);
   // The same, decoded and kept.
   const DocSet& decoded_members(size_t segment, std::string_view label);

@@ -16,6 +16,10 @@ namespace {
 // An entry of an array of documents, or half a word of a bitmap.
 using AnyWord [[gnu::may_alias]] = uint32_t;
 
+uint32_t mask_of(bool condition) {
+  return -static_cast<uint32_t>(condition);
+}
+
 uint32_t choose(uint32_t mask, uint32_t if_set, uint32_t if_clear) {
   return if_clear ^ ((if_set ^ if_clear) & mask);
 }
@@ -53,28 +57,37 @@ void Builder::add_document(ByteReader record) {
   const Doc doc = header().extent.docs++;
   if (doc >= kMaxDocs) fail_corrupt(record.file(), "it holds too many documents");
   keep_record(store_text_ ? record.rest() : segment::without_text(record, kept_));
+  text_fields_.clear();
   while (!record.done()) {
     const Item item = segment::read_item(record);
+    if (item.tag == segment::Tag::key) add_key(item, doc);
+    if (!item.is_value() || (item.is_list() && item.payload.empty())) continue;
+    FieldProgress& progress = progress_of(item.field, doc);
     if (item.is_text()) {
-      add_text(item, doc);
+      add_text(item, doc, progress);
     } else if (item.is_number()) {
-      set_column(item.field, doc, codec::ordered_bits(item.number()));
-    } else if (item.tag == segment::Tag::key) {
-      add_key(item, doc);
+      add_to_column(item.field, doc, codec::ordered_bits(item.number()), progress);
     } else {
-      add_keywords(item, doc);
-    }
-    if (item.tag != segment::Tag::key && !(item.is_list() && item.payload.empty())) {
-      add_doc(presence_of(item.field), doc);
+      add_keywords(item, doc, progress);
     }
   }
+  for (const FieldId field : text_fields_) columns_.add_first(field, doc, fields_[field].values);
 }
 
-Term& Builder::presence_of(FieldId field) {
-  if (field >= presences_.size()) presences_.resize(field + size_t{1});
-  Term*& term = presences_[field];
-  if (term == nullptr) term = &term_of(make_term(term_, Space::present, field));
-  return *term;
+// The first call for a document also records that it has the field.
+Builder::FieldProgress& Builder::progress_of(FieldId field, Doc doc) {
+  if (field >= fields_.size()) fields_.resize(field + size_t{1});
+  FieldProgress& progress = fields_[field];
+  if (progress.doc == doc) return progress;
+  if (progress.presence == nullptr)
+    progress.presence = &term_of(make_term(term_, Space::present, field));
+  add_doc(*progress.presence, doc);
+  return progress = {doc, 0, 0, progress.presence};
+}
+
+void Builder::add_to_column(FieldId field, Doc doc, uint64_t value, FieldProgress& progress) {
+  if (++progress.values == 1) return columns_.add_first(field, doc, value);
+  columns_.add_more(field, doc, value, progress.values == 2);
 }
 
 void Builder::keep_record(Bytes record) {
@@ -83,17 +96,19 @@ void Builder::keep_record(Bytes record) {
   heap_.append(header().records, object_bytes(place));
 }
 
-void Builder::add_text(const Item& item, Doc doc) {
-  uint32_t position = 0;
+void Builder::add_text(const Item& item, Doc doc, FieldProgress& progress) {
   item.for_each_string([&](std::string_view text) {
     const text::Tokens tokens = analyzer_.analyze(text);
     if (sorter_ != nullptr) {
-      sorter_->add(tokens, item.field, doc, position);
+      sorter_->add(tokens, item.field, doc, progress.next_position);
     } else {
-      add_tokens(tokens, item.field, doc, position);
+      add_tokens(tokens, item.field, doc, progress.next_position);
     }
-    // One more, so that no phrase runs from one value into the next.
-    position += static_cast<uint32_t>(tokens.size()) + 1;
+    const auto count = static_cast<uint32_t>(tokens.size());
+    if (progress.values == 0 && count > 0) text_fields_.push_back(item.field);
+    progress.values += count;
+    // A position is left out, so that no phrase runs from one value into the next.
+    progress.next_position += count + 1;
   });
 }
 
@@ -109,12 +124,12 @@ void Builder::add_tokens(const text::Tokens& tokens, FieldId field, Doc doc, uin
   }
 }
 
-void Builder::add_keywords(const Item& item, Doc doc) {
-  bool is_first = true;
+void Builder::add_keywords(const Item& item, Doc doc, FieldProgress& progress) {
   item.for_each_string([&](std::string_view value) {
     Term& term = term_of(make_term(term_, Space::keyword, item.field, value));
+    if (last_doc_of(term.tally) == doc) return;
     add_doc(term, doc);
-    if (std::exchange(is_first, false)) set_column(item.field, doc, heap_.handle_of(term));
+    add_to_column(item.field, doc, heap_.handle_of(term), progress);
   });
 }
 
@@ -128,81 +143,67 @@ void Builder::add_key(const Item& item, Doc doc) {
 }
 
 void Builder::make_room_for_doc(Term& term) {
-  const uint32_t count = term.tally >> 16;
-  const std::span<const Doc> docs(&heap_.at<Doc>(term.docs), count);
-  if (count < kMaxArrayDocs) {
-    term.docs_room += 2;
-    const Offset larger = heap_.allocate(sizeof(Doc) << term.docs_room);
-    std::ranges::copy(docs, &heap_.at<Doc>(larger));
-    return release(term.docs, larger);
-  }
-  term.docs_room = 16;
+  const std::span<const Doc> docs(&heap_.at<Doc>(term.docs), count_of(term.tally));
+  if (docs.size() >= kMaxArrayDocs) return turn_into_bitmap(term, docs);
+  term.docs_room += 2;
+  const Offset larger = heap_.allocate(sizeof(Doc) << term.docs_room);
+  std::ranges::copy(docs, &heap_.at<Doc>(larger));
+  release(term.docs, larger);
+}
+
+void Builder::turn_into_bitmap(Term& term, std::span<const Doc> docs) {
+  constexpr size_t kStripeWords = kStripeDocs / 64;
+  term.docs_room = 16; // more than a segment can hold
   const Offset offset = heap_.allocate_zeros(sizeof(Bitmap));
   auto& bitmap = heap_.at<Bitmap>(offset);
-  simd::kernels.set_bits(docs.data(), count, bitmap.bits.data(), 0);
+  simd::kernels.set_bits(docs.data(), docs.size(), bitmap.bits.data(), 0);
   const uint8_t* lists = &heap_.at<uint8_t>(term.lists.offset);
   const uint8_t* at = lists;
   for (size_t stripe = 0; stripe <= docs.back() / kStripeDocs; ++stripe) {
     bitmap.stripes[stripe] = static_cast<uint32_t>(at - lists);
-    const size_t own =
-        simd::kernels.popcount(&bitmap.bits[stripe * kStripeDocs / 64], kStripeDocs / 64);
+    const size_t own = simd::kernels.popcount(&bitmap.bits[stripe * kStripeWords], kStripeWords);
     at = simd::kernels.skip_lists(at, lists + term.lists.size, own);
   }
   release(term.docs, offset | kFlag);
 }
 
-// Whether a term is already in this document, and whether it has a bitmap, are coin tosses to the
-// processor. So these two are written without branching on either.
+// The processor cannot predict whether a term is already in this document, nor whether it has a
+// bitmap. So this and `add_position` branch on neither: they work out both cases, and choose with a
+// mask. Adding the last document again changes nothing.
 inline void Builder::add_doc(Term& term, Doc doc) {
-  const Doc last = term.tally & 0xffff;
-  const uint32_t count = (term.tally >> 16) + (last != doc ? 1 : 0);
-  if ((count - 1) >> term.docs_room != 0) [[unlikely]]
+  const Doc last = last_doc_of(term.tally);
+  const uint32_t count = count_of(term.tally) + (last != doc ? 1 : 0);
+  const bool is_full = (count - 1) >> term.docs_room != 0;
+  if (is_full) [[unlikely]]
     make_room_for_doc(term);
-  const uint32_t is_bitmap = -(term.docs & kFlag);
+
+  const uint32_t is_bitmap = mask_of((term.docs & kFlag) != 0);
   const Offset docs = term.docs & ~kFlag;
-  if (((last ^ doc) & is_bitmap) >= kStripeDocs) [[unlikely]] {
+  const bool enters_stripe = ((last ^ doc) & is_bitmap) >= kStripeDocs;
+  if (enters_stripe) [[unlikely]]
     heap_.at<Bitmap>(docs).stripes[doc / kStripeDocs] = term.lists.size;
-  }
+
+  // For an array the old word is not needed, and is loaded from offset 0, which is in the cache.
+  const Offset old_word = choose(is_bitmap, docs + doc / 32 * sizeof(AnyWord), 0);
+  const uint32_t with_bit =
+      *reinterpret_cast<AnyWord*>(&heap_.at<uint8_t>(old_word)) | 1U << doc % 32;
   AnyWord* words = reinterpret_cast<AnyWord*>(&heap_.at<uint8_t>(docs));
-  // For an array this reads what is at hand, as a store can wait for a cache miss but a load
-  // cannot.
-  const uint32_t bits =
-      *reinterpret_cast<AnyWord*>(&heap_.at<uint8_t>((docs + doc / 32 * 4) & is_bitmap));
-  __atomic_store_n(&words[choose(is_bitmap, doc / 32, count - 1)],
-                   choose(is_bitmap, bits | 1U << doc % 32, doc), __ATOMIC_RELAXED);
-  release(term.tally, count << 16 | doc);
+  AnyWord* word = &words[choose(is_bitmap, doc / 32, count - 1)];
+  __atomic_store_n(word, choose(is_bitmap, with_bit, doc), __ATOMIC_RELAXED);
+  release(term.tally, tally_of(count, doc));
 }
 
 inline void Builder::add_position(Term& term, Doc doc, uint32_t position) {
-  const uint32_t again = -static_cast<uint32_t>((term.tally & 0xffff) == doc);
-  const uint32_t gap = position - ((term.last_position + 1) & again);
+  const uint32_t is_repeat = mask_of(last_doc_of(term.tally) == doc);
+  const uint32_t gap = position - choose(is_repeat, term.last_position + 1, 0);
   term.last_position = position;
   add_doc(term, doc);
-  const uint32_t before = term.lists.size;
+  const uint32_t size = term.lists.size;
   uint8_t* out = heap_.room(term.lists, gap < kFiveByteGap ? 2 : kMaxGapBytes);
-  // This takes the end mark off the position before, or else changes a byte that means nothing.
-  heap_.at<uint8_t>(choose(again, term.lists.offset + before - 1, offsetof(Header, spare))) &=
-      ~kListEnd;
-  release(term.lists.size, before + put_last_gap(out, gap));
-}
-
-void Builder::set_column(FieldId field, Doc doc, uint64_t value) {
-  using codec::ColumnHeader;
-  using codec::kColumnRows;
-  GrowingArray& columns = header().columns;
-  while (columns.size / sizeof(Offset) <= field) heap_.append(columns, object_bytes(Offset{0}));
-  Offset& headers = heap_.items<Offset>(columns)[field];
-  if (headers == 0)
-    release(headers, heap_.allocate_zeros(kMaxDocs / kColumnRows * sizeof(ColumnHeader)));
-  ColumnHeader& block = (&heap_.at<ColumnHeader>(headers))[doc / kColumnRows];
-  if (block.layout.width == 0) {
-    const codec::ColumnLayout layout{heap_.allocate_zeros(kColumnRows * sizeof value) / 8,
-                                     codec::kRawWidth, 0, 0, 0};
-    release(*reinterpret_cast<uint64_t*>(&block.layout), std::bit_cast<uint64_t>(layout));
-  }
-  (&heap_.at<uint64_t>(block.layout.word * 8))[doc % kColumnRows] = value;
-  release(block.least, block.greatest == 0 ? value : std::min(block.least, value));
-  release(block.greatest, std::max(block.greatest, value));
+  // A repeat continues the document's list, whose last byte must lose its end mark.
+  const Offset last_byte = choose(is_repeat, term.lists.offset + size - 1, offsetof(Header, spare));
+  heap_.at<uint8_t>(last_byte) &= ~kListEnd;
+  release(term.lists.size, size + put_last_gap(out, gap));
 }
 
 void Builder::add_changes(const log::Op& op, std::string_view file) {

@@ -19,7 +19,8 @@ uint64_t Heap::reserve(uint64_t reserved, uint64_t needed) const {
 }
 
 void Heap::grow(GrowingArray& array, size_t size) {
-  const uint64_t capacity = round_up(std::max<uint64_t>(array.size + size, array.capacity * 5U / 2), 8);
+  const uint64_t capacity =
+      round_up(std::max<uint64_t>(array.size + size, array.capacity * 5U / 2), 8);
   const Offset larger = allocate(capacity);
   std::memcpy(&at<uint8_t>(larger), &at<uint8_t>(array.offset), array.size);
   array.capacity = static_cast<uint32_t>(capacity);

@@ -64,24 +64,52 @@ struct Change {
   uint32_t previous; // one more than the last change in the same bucket of ids
 };
 
+// A column is a list of entries until it has this many, and then a table with a place for every
+// document. So even thousands of fields with a value here and there take little room.
+inline constexpr uint32_t kMaxSparseValues = 1024;
+
+struct LiveColumn {
+  GrowingArray entries; // of SparseEntry, in order of row
+  Offset headers;       // the table's ColumnHeaders, which take over from the entries
+};
+
+// As in codec::MoreValues.
+struct LiveField {
+  LiveColumn first;
+  LiveColumn starts;
+  GrowingArray more; // of SparseEntry; a row that is left out is a zero
+};
+
 struct Bitmap {
   std::array<uint64_t, kMaxDocs / 64> bits;
   std::array<uint32_t, kMaxDocs / simd::kStripeDocs> stripes;
 };
+
+// A term's count of documents and the last of them share one word, so that a reader sees both from
+// the same moment.
+inline uint32_t tally_of(uint32_t count, Doc last) {
+  return count << 16 | last;
+}
+inline uint32_t count_of(uint32_t tally) {
+  return tally >> 16;
+}
+inline Doc last_doc_of(uint32_t tally) {
+  return tally & 0xffff;
+}
 
 // Followed by its text, which zeros fill up to 8 bytes, and at a multiple of 8 by its skip-list
 // links.
 struct Term {
   static constexpr uint32_t kNoDocs = 0xffff;
 
-  uint32_t tally; // documents << 16 | the last of them, or kNoDocs. Read this first.
-  Offset docs;    // an array, or with kFlag a Bitmap
-  GrowingArray lists;      // position lists; for a label, the numbers of its changes
+  uint32_t tally;     // see tally_of, or kNoDocs. Read this first.
+  Offset docs;        // an array, or with kFlag a Bitmap
+  GrowingArray lists; // position lists; for a label, the numbers of its changes
   uint32_t last_position;
   uint32_t size;
   FieldId field;
   uint8_t levels;
-  uint8_t docs_room; // for two to this power
+  uint8_t docs_room; // `docs` has room for two to this power
 
   std::string_view text() const { return {reinterpret_cast<const char*>(this + 1), size}; }
   // The first eight bytes, as a number that sorts as they do.
@@ -106,13 +134,13 @@ struct Header {
   GrowingArray records; // a RecordPlace for each document
   GrowingArray changes;
   GrowingArray catalog_ops;
-  GrowingArray columns; // by field, the offset of its ColumnHeaders
+  GrowingArray columns; // by field, the offset of its LiveField
   Offset change_buckets;
 
   // The rest is the writer's own.
   alignas(64) Extent extent;
   uint32_t terms;
-  uint8_t spare;
+  uint8_t spare; // takes the stores that a branch-free update does not need
   uint64_t used;
   uint64_t reserved;
   uint64_t weight;

@@ -117,7 +117,7 @@ std::pair<const Term*, const Term*> LiveSegment::around(std::string_view text) c
 Postings LiveSegment::postings_of(const Term& term) const {
   const uint32_t tally = acquire(term.tally);
   const Offset docs = acquire(term.docs);
-  Postings postings{.count = tally >> 16, .last = tally & 0xffff, .field = term.field};
+  Postings postings{.count = count_of(tally), .last = last_doc_of(tally), .field = term.field};
   postings.lists = memory_.items<uint8_t>(term.lists);
   const Doc visible = extent_.docs;
   if (postings.count <= 1) return postings.last < visible ? postings : Postings{};
@@ -180,10 +180,33 @@ std::unique_ptr<segment::TermCursor> LiveSegment::terms() const {
   return std::make_unique<Cursor>(*this);
 }
 
+const LiveField* LiveSegment::field_of(FieldId field) const {
+  const std::span<const Offset> fields = memory_.items<Offset>(header().columns);
+  const Offset own = field < fields.size() ? acquire(fields[field]) : 0;
+  return own == 0 ? nullptr : &memory_.at<LiveField>(own);
+}
+
+codec::Column LiveSegment::sparse_column(std::span<const codec::SparseEntry> entries) const {
+  const auto offset = reinterpret_cast<const uint8_t*>(entries.data()) - mapping_->bytes().data();
+  return codec::Column::sparse(source_, static_cast<uint64_t>(offset), entries.size());
+}
+
+codec::Column LiveSegment::column_of(const LiveColumn& column) const {
+  if (const Offset headers = acquire(column.headers)) return {source_, headers, 0};
+  return sparse_column(memory_.items<codec::SparseEntry>(column.entries));
+}
+
 codec::Column LiveSegment::column(FieldId field) const {
-  const std::span<const Offset> columns = memory_.items<Offset>(header().columns);
-  const Offset headers = field < columns.size() ? acquire(columns[field]) : 0;
-  return headers == 0 ? codec::Column() : codec::Column(source_, headers, 0);
+  const LiveField* own = field_of(field);
+  return own == nullptr ? codec::Column() : column_of(own->first);
+}
+
+codec::MoreValues LiveSegment::more_values(FieldId field) const {
+  const LiveField* own = field_of(field);
+  if (own == nullptr) return {};
+  const auto more = memory_.items<codec::SparseEntry>(own->more);
+  if (more.empty()) return {};
+  return {column_of(own->starts), sparse_column(more), more.back().row + 1};
 }
 
 Bytes LiveSegment::record(Doc doc, Buffer& /*room*/) const {

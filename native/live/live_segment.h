@@ -19,7 +19,9 @@ public:
   // Shows this many commits.
   void advance(uint32_t commits);
   const Extent& extent() const { return extent_; }
-  Bytes catalog_ops() const { return memory_.items<uint8_t>(header().catalog_ops).first(extent_.catalog_bytes); }
+  Bytes catalog_ops() const {
+    return memory_.items<uint8_t>(header().catalog_ops).first(extent_.catalog_bytes);
+  }
 
   const std::string& path() const override { return source_.path(); }
   void find(std::string_view text, segment::Fields fields,
@@ -28,6 +30,8 @@ public:
                   PostingsVisitor visit) const override;
   std::unique_ptr<segment::TermCursor> terms() const override;
   codec::Column column(FieldId field) const override;
+  codec::MoreValues more_values(FieldId field) const override;
+  bool has_all_columns() const override { return true; }
 
   Bytes record(Doc doc, Buffer& room) const override;
 
@@ -47,6 +51,9 @@ private:
   const Term* term_at(Offset offset) const {
     return offset == 0 ? nullptr : &memory_.at<Term>(offset);
   }
+  const LiveField* field_of(FieldId field) const;
+  codec::Column column_of(const LiveColumn& column) const;
+  codec::Column sparse_column(std::span<const codec::SparseEntry> entries) const;
   const Term* look_up(std::string_view text, FieldId field) const;
   // The last term below `text` and the first that is not, either of which may be null.
   std::pair<const Term*, const Term*> around(std::string_view text) const;

@@ -110,8 +110,8 @@ void TokenSorter::allot_places() {
   lists_.resize(next.lists);
 }
 
-// Whether a term is already in the document is a coin toss, so this does not branch on it. No gap
-// may pass its position, for which there is room.
+// The processor cannot predict whether a term is already in the document, so this does not branch
+// on it. Room was allotted by positions, so a gap is capped at its position even in damaged input.
 void TokenSorter::place_tokens() {
   constexpr size_t kAhead = 12;
   std::fill_n(tokens_.extend(2 * kAhead), 2 * kAhead, 0);

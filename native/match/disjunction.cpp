@@ -13,7 +13,7 @@ constexpr size_t kFew = 4;
 
 Matcher::Estimate widen(Matcher::Estimate estimate, Window extent, Doc most, Doc docs) {
   estimate.extent = {std::min(estimate.extent.begin, extent.begin),
-                    std::max(estimate.extent.end, extent.end)};
+                     std::max(estimate.extent.end, extent.end)};
   estimate.most = std::min(estimate.most + most, docs);
   return estimate;
 }
@@ -80,7 +80,8 @@ private:
 // the newest few matches of a prefix cost little more than listing its terms.
 class RareTerms final : public Matcher {
 public:
-  RareTerms(const Context& context, const Estimate& estimate, std::span<const codec::Postings> terms)
+  RareTerms(const Context& context, const Estimate& estimate,
+            std::span<const codec::Postings> terms)
       : Matcher(context, estimate), terms_(terms) {}
 
   void mark(Window window, uint64_t* bits) override {
@@ -105,7 +106,7 @@ Matcher* any_rare(const Context& context, std::span<const codec::Postings> terms
   Matcher::Estimate estimate = kNothingYet;
   for (const codec::Postings& term : terms) {
     estimate = widen(estimate, Window::covering(term.count == 1 ? term.last : 0, term.last),
-                    term.count, context.docs);
+                     term.count, context.docs);
   }
 
   estimate.density = static_cast<float>(estimate.most) / static_cast<float>(context.docs);

@@ -76,14 +76,15 @@ public:
 
   const uint8_t* locate(std::span<const Doc> docs, const uint8_t** lists) override {
     const uint8_t* limit = nullptr;
-    for_each_block(
-        docs, Part::lists, [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> slice) {
-          const Bytes bytes = list_.lists(block, block + 1);
-          limit = std::max(limit, bytes.data() + bytes.size());
-          kernels.locate_in_block(own.data(), own.size(), bytes.data(), bytes.data() + bytes.size(),
-                                  slice.data(), slice.size(), lists);
-          lists += slice.size();
-        });
+    for_each_block(docs, Part::lists,
+                   [&](uint32_t block, std::span<const Doc> own, std::span<const Doc> slice) {
+                     const Bytes bytes = list_.lists(block, block + 1);
+                     limit = std::max(limit, bytes.data() + bytes.size());
+                     kernels.locate_in_block(own.data(), own.size(), bytes.data(),
+                                             bytes.data() + bytes.size(), slice.data(),
+                                             slice.size(), lists);
+                     lists += slice.size();
+                   });
     return limit;
   }
 

@@ -1,20 +1,52 @@
 #include "match/range.h"
 
+#include "match/disjunction.h"
+
 namespace rockchuck::match {
 namespace {
 
 using codec::kColumnRows;
 
-class RangeMatcher final : public Matcher {
+// How many of a block's rows match, as far as its header tells.
+enum class Overlap : uint8_t { none, some, all };
+
+// Tests the values of a column.
+struct ValueTest {
+  uint64_t least;
+  uint64_t greatest;
+
+  bool holds(uint64_t value) const { return value - least <= greatest - least; }
+  Overlap overlap(const codec::ColumnHeader& header) const {
+    if (header.greatest < least || header.least > greatest) return Overlap::none;
+    const bool all = header.layout.full != 0 && holds(header.least) && holds(header.greatest);
+    return all ? Overlap::all : Overlap::some;
+  }
+};
+
+// Tests the values that a column of starts leads to.
+struct ListTest {
+  ValueTest test;
+  codec::MoreValuesCursor more;
+
+  bool holds(uint64_t start) {
+    bool any = false;
+    more.for_each_from(start, [&](uint64_t value) { any = any || test.holds(value); });
+    return any;
+  }
+  static Overlap overlap(const codec::ColumnHeader& header) {
+    return header.greatest == 0 ? Overlap::none : Overlap::some;
+  }
+};
+
+template <class Test> class RangeMatcher final : public Matcher {
 public:
-  RangeMatcher(const Context& context, const codec::Column& column, uint64_t least,
-               uint64_t greatest)
+  RangeMatcher(const Context& context, const codec::Column& column, const Test& test)
       : Matcher(context, {.extent = Window::covering(0, context.docs - 1),
                           .most = context.docs,
                           .density = 0.5F,
                           .dense = true,
                           .skips = true}),
-        column_(column), least_(least), greatest_(greatest) {}
+        column_(column), test_(test) {}
 
   Window narrow(Window window, Order order) override {
     window = window.within(estimate_.extent);
@@ -54,7 +86,7 @@ public:
         const codec::ColumnBlock block = column_.block(docs[at]);
         for (; at < count && docs[at] < end; ++at) {
           docs[kept] = docs[at];
-          kept += holds(block.at(docs[at])) ? 1 : 0;
+          kept += test_.holds(block.at(docs[at])) ? 1 : 0;
         }
       }
       for (; at < count && docs[at] < end; ++at) {
@@ -65,21 +97,12 @@ public:
   }
 
 private:
-  enum class Overlap : uint8_t { none, some, all };
-
-  bool holds(uint64_t value) const { return value - least_ <= greatest_ - least_; }
-
   // Of the block that holds `doc`.
-  Overlap overlap(Doc doc) const {
-    const codec::ColumnHeader header = column_.header(doc);
-    if (header.greatest < least_ || header.least > greatest_) return Overlap::none;
-    const bool all = header.layout.full != 0 && holds(header.least) && holds(header.greatest);
-    return all ? Overlap::all : Overlap::some;
-  }
+  Overlap overlap(Doc doc) const { return test_.overlap(column_.header(doc)); }
 
   // For each 64 documents from `first`, gives `accept` those of `candidates(first)` that match.
   template <class Candidates, class Accept>
-  void for_each_word(Window window, Candidates candidates, Accept accept) const {
+  void for_each_word(Window window, Candidates candidates, Accept accept) {
     window = window.within(estimate_.extent);
     for (Doc first = window.begin; first < window.end; first += 64) {
       uint64_t rest = candidates(first);
@@ -89,7 +112,7 @@ private:
       if (known == Overlap::some) {
         for (const codec::ColumnBlock block = column_.block(first); rest != 0; rest &= rest - 1) {
           const auto bit = static_cast<Doc>(std::countr_zero(rest));
-          found |= (holds(block.at(first + bit)) ? uint64_t{1} : 0) << bit;
+          found |= (test_.holds(block.at(first + bit)) ? uint64_t{1} : 0) << bit;
         }
       }
       accept(first, found);
@@ -97,16 +120,22 @@ private:
   }
 
   codec::Column column_;
-  uint64_t least_;
-  uint64_t greatest_;
+  Test test_;
 };
 
 } // namespace
 
-Matcher* in_range(const Context& context, const codec::Column& column, uint64_t least,
-                  uint64_t greatest) {
-  if (!column || least > greatest) return nullptr;
-  return context.nodes.make<RangeMatcher>(context, column, least, greatest);
+Matcher* in_range(const Context& context, const codec::Column& first, const codec::MoreValues& more,
+                  uint64_t least, uint64_t greatest) {
+  if (!first || least > greatest) return nullptr;
+  const ValueTest test{least, greatest};
+  Matcher* by_first = context.nodes.make<RangeMatcher<ValueTest>>(context, first, test);
+  if (!more) return by_first;
+  const std::span<Matcher*> either = context.nodes.array<Matcher*>(2);
+  either[0] = by_first;
+  either[1] = context.nodes.make<RangeMatcher<ListTest>>(
+      context, more.starts, ListTest{test, codec::MoreValuesCursor(more)});
+  return any_of(context, either);
 }
 
 } // namespace rockchuck::match

@@ -68,7 +68,8 @@ inline DocRange all_of(Doc docs) {
 // in proportion to the matches that are used. Real words come in clusters, so a window is also cut
 // short where it holds more candidates than have been tried so far.
 template <class Visit>
-bool walk(Matcher& matcher, Arena& scratch, DocRange range, Order order, size_t wanted, Visit visit) {
+bool walk(Matcher& matcher, Arena& scratch, DocRange range, Order order, size_t wanted,
+          Visit visit) {
   if (range.begin >= range.end) return true;
   const float likely = 1.25F * static_cast<float>(wanted) / matcher.estimate().density;
   Doc size = likely < kMaxWindow ? round_up(static_cast<Doc>(likely) + 1, 64) : kMaxWindow;
@@ -95,7 +96,8 @@ bool walk(Matcher& matcher, Arena& scratch, DocRange range, Order order, size_t 
 // Calls visit(matches) for every window, oldest first.
 template <class Visit> void walk_all(Matcher* matcher, Arena& scratch, Visit visit) {
   if (matcher == nullptr) return;
-  walk(*matcher, scratch, {0, matcher->estimate().extent.end}, Order::oldest, kEveryMatch, [&](Matches& matches) {
+  walk(*matcher, scratch, {0, matcher->estimate().extent.end}, Order::oldest, kEveryMatch,
+       [&](Matches& matches) {
          visit(matches);
          return true;
        });

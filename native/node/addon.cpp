@@ -94,6 +94,7 @@ Napi::Object stated_limits(Napi::Env env) {
   Napi::Object object = Napi::Object::New(env);
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, size_t>>{
            {"documentBytes", limits::kDocumentBytes},
+           {"valueDepth", limits::kValueDepth},
            {"fields", limits::kFields},
            {"nameBytes", limits::kNameBytes},
            {"keyBytes", limits::kKeyBytes},

@@ -1,5 +1,7 @@
 #include "plan/binder.h"
 
+#include "segment/record.h"
+
 namespace rockchuck::plan {
 namespace {
 
@@ -18,6 +20,7 @@ std::string_view advice_for(FieldKind kind) {
   switch (kind) {
   case FieldKind::number: return "Write a number, as in 100, >2.5 or 10..20.";
   case FieldKind::date: return "Write a date, as in 2024-03-05, >2024-03 or 2023..2024.";
+  case FieldKind::boolean: return "Write true or false.";
   default: return "It has nothing to search for: remove it.";
   }
 }
@@ -117,6 +120,11 @@ const Node* Binder::word(const Query& query, const Scope& scope) {
 const Node* Binder::value(const Query& word, FieldId field) {
   const FieldKind kind = kind_of(field);
   if (kind == FieldKind::keyword) return builder_.keyword(field, word.text, word.is_prefix);
+  if (kind == FieldKind::boolean) {
+    const bool is_boolean =
+        !word.is_prefix && (word.text == segment::kTrue || word.text == segment::kFalse);
+    return is_boolean ? builder_.keyword(field, word.text, false) : nullptr;
+  }
   const Bounds bounds = kind == FieldKind::number ? word.numbers : word.dates;
   return bounds.is_known() ? builder_.range(field, bounds) : nullptr;
 }

@@ -53,7 +53,8 @@ private:
     case Kind::term_range: return node.is_shared ? shared_range(node) : term_range(node);
     case Kind::label: return match::open_term(context_, labels_.members(position_, node.text));
     case Kind::range:
-      return match::in_range(context_, segment_.column(node.fields[0]), node.least, node.greatest);
+      return match::in_range(context_, segment_.column(node.fields[0]),
+                             segment_.more_values(node.fields[0]), node.least, node.greatest);
     case Kind::disjunction: return any_child(node);
     default: break;
     }
@@ -94,7 +95,7 @@ private:
   Matcher* term_range(const Node& node) {
     match::TermUnion terms(context_);
     cutoff_.is_used |= segment_.find_range(node.text, node.to, node.fields, cutoff_.since,
-                                            [&](const Postings& term) { terms.add(term); });
+                                           [&](const Postings& term) { terms.add(term); });
     return terms.build();
   }
 

@@ -15,6 +15,7 @@ public:
   const segment::Segment& segment() const { return *segment_; }
   size_t position() const { return position_; }
   Doc survivors() const { return survivors_; }
+  bool survives(Doc doc) const { return target_of(doc) != kDropped; }
   Doc target_of(Doc doc) const { return targets_.empty() ? base_ + doc : targets_[doc]; }
 
   // Appends where the surviving documents of `postings` land, and their position lists.

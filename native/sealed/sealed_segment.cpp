@@ -39,15 +39,13 @@ private:
 SealedSegment::SealedSegment(os::Mapping mapping, Bytes file, const codec::FileIdentity& identity,
                              std::string path, const segment::Placement& placement)
     : Segment(placement), mapping_(std::move(mapping)), source_(file, identity, std::move(path)),
-      contents_(source_.contents(), source_.path()), records_(source_, contents_, read_ids()),
-      dictionary_(source_, contents_, docs()), labels_(source_, contents_, docs()),
-      columns_(contents_.varint_up_to(limits::kFields)) {
-  for (uint64_t& offset : columns_) offset = contents_.varint();
-}
+      contents_({source_.contents(), source_.path()}, source_.format(), Section::columns),
+      records_(read_ids_and_records()), dictionary_(source_, contents_[Section::terms], docs()),
+      labels_(source_, contents_[Section::labels], docs()), columns_(source_, contents_, docs()) {}
 
-Doc SealedSegment::read_ids() {
-  ids_ = {source_, contents_};
-  return docs();
+StoredRecords SealedSegment::read_ids_and_records() {
+  ids_ = {source_, contents_[Section::ids]};
+  return {source_, contents_[Section::records], docs()};
 }
 
 void SealedSegment::find(std::string_view text, segment::Fields fields,
@@ -70,10 +68,6 @@ std::unique_ptr<segment::TermCursor> SealedSegment::terms() const {
   return std::make_unique<Cursor>(dictionary_);
 }
 
-codec::Column SealedSegment::column(FieldId field) const {
-  return codec::Column::sealed(source_, field < columns_.size() ? columns_[field] : 0, docs());
-}
-
 void SealedSegment::verify(Task& task) const {
   constexpr uint64_t kStep = 256 * codec::kChunkBytes;
   for (uint64_t at = 0; at < source_.size(); at += kStep) {
@@ -85,6 +79,12 @@ void SealedSegment::verify(Task& task) const {
     found.clear();
     codec::read_postings(cursor.postings(), found);
     if (found.size() != cursor.postings().count) source_.damaged("a term has the wrong count");
+    task.check();
+  }
+  for (const FieldColumns& field : columns_.all()) {
+    const auto ignore = [](Doc /*row*/, uint64_t /*value*/) {};
+    field.first.for_each(docs(), ignore);
+    field.more.starts.for_each(docs(), ignore);
     task.check();
   }
   Buffer room;

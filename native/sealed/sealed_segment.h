@@ -2,6 +2,7 @@
 #pragma once
 
 #include "os/mapping.h"
+#include "sealed/stored_columns.h"
 #include "sealed/stored_labels.h"
 #include "sealed/stored_records.h"
 
@@ -16,6 +17,7 @@ public:
   Bytes file() const { return mapping_.bytes(); }
   const codec::Source& source() const { return source_; }
   const StoredRecords& records() const { return records_; }
+  const StoredColumns& columns() const { return columns_; }
   // Checks every byte against its checksum, and that all of it decodes. `task` advances by bytes.
   void verify(Task& task) const;
 
@@ -25,7 +27,9 @@ public:
   bool find_range(std::string_view from, std::string_view to, segment::Fields fields, Doc since,
                   PostingsVisitor visit) const override;
   std::unique_ptr<segment::TermCursor> terms() const override;
-  codec::Column column(FieldId field) const override;
+  codec::Column column(FieldId field) const override { return columns_.of(field).first; }
+  codec::MoreValues more_values(FieldId field) const override { return columns_.of(field).more; }
+  bool has_all_columns() const override { return contents_.has_tags(); }
 
   Bytes record(Doc doc, Buffer& room) const override { return records_.read(doc, room); }
 
@@ -45,16 +49,16 @@ public:
   }
 
 private:
-  Doc read_ids();
+  StoredRecords read_ids_and_records();
 
   os::Mapping mapping_;
   codec::Source source_;
   // Each member below reads its part of the table of contents in turn.
-  ByteReader contents_;
+  codec::Sections contents_;
   StoredRecords records_;
   codec::Dictionary dictionary_;
   StoredLabels labels_;
-  std::vector<uint64_t> columns_;
+  StoredColumns columns_;
 };
 
 } // namespace rockchuck::sealed

@@ -8,7 +8,7 @@ namespace {
 template <class Visit> void for_each_survivor(std::span<const MergeInput> inputs, Visit visit) {
   for (const MergeInput& input : inputs) {
     for (Doc doc = 0; doc < input.segment().docs(); ++doc) {
-      if (input.target_of(doc) != MergeInput::kDropped) visit(input.segment(), doc);
+      if (input.survives(doc)) visit(input.segment(), doc);
     }
   }
 }
@@ -20,7 +20,8 @@ bool all_survive(const MergeInput& input, const RecordGroup& group) {
          last - first == group.end - 1 - group.begin;
 }
 
-// A group that has lost a document is compressed afresh, for its table holds bits of that text.
+// A group that has lost a document is compressed afresh, because its table of symbols may hold
+// pieces of the deleted text.
 void write_records(std::span<const MergeInput> inputs, codec::Sink& sink, Buffer& contents) {
   StoredRecordsWriter writer(sink);
   Buffer room;
@@ -34,7 +35,7 @@ void write_records(std::span<const MergeInput> inputs, codec::Sink& sink, Buffer
         if (all_survive(input, group) && writer.copy(sealed->records(), group)) continue;
       }
       for (; doc < end; ++doc) {
-        if (input.target_of(doc) != MergeInput::kDropped) {
+        if (input.survives(doc)) {
           const Bytes record = input.segment().record(doc, room);
           writer.add(record, record.data() != room.data());
         }
@@ -42,20 +43,6 @@ void write_records(std::span<const MergeInput> inputs, codec::Sink& sink, Buffer
     }
   }
   writer.finish(contents);
-}
-
-uint64_t write_numbers(std::span<const MergeInput> inputs, FieldId field, codec::Sink& sink) {
-  const auto has_values = [&](const MergeInput& input) {
-    return static_cast<bool>(input.segment().column(field));
-  };
-  if (std::ranges::none_of(inputs, has_values)) return 0;
-  codec::ColumnWriter writer;
-  for (const MergeInput& input : inputs) {
-    const codec::Column column = input.segment().column(field);
-    for_each_survivor({&input, 1},
-                      [&](const auto& /*segment*/, Doc doc) { writer.add(column.at(doc)); });
-  }
-  return writer.finish(sink);
 }
 
 } // namespace
@@ -69,22 +56,23 @@ Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
   for (size_t i = begin; i < end; ++i) docs += inputs.emplace_back(cache, i, docs).survivors();
 
   Buffer contents;
+  Buffer section;
+  const auto end_section = [&](Section tag) {
+    codec::put_section(contents, tag, std::exchange(section, {}));
+  };
   codec::IdMapWriter ids;
   for_each_survivor(inputs,
                     [&](const auto& segment, Doc doc) { ids.add(segment.ids().id_of(doc)); });
-  ids.finish(sink, contents);
-  write_records(inputs, sink, contents);
-  std::vector<uint64_t> columns(catalog.fields().size());
-  write_terms(inputs, tokens, docs, sink, contents, columns);
-  const Doc patches = write_labels(cache, inputs, docs, sink, contents);
-  put_varint(contents, columns.size());
-  for (size_t field = 0; field < columns.size(); ++field) {
-    const segment::FieldKind kind = catalog.fields()[field].kind;
-    if (kind == segment::FieldKind::number || kind == segment::FieldKind::date) {
-      columns[field] = write_numbers(inputs, static_cast<FieldId>(field), sink);
-    }
-    put_varint(contents, columns[field]);
-  }
+  ids.finish(sink, section);
+  end_section(Section::ids);
+  write_records(inputs, sink, section);
+  end_section(Section::records);
+  ColumnsWriter columns(inputs, catalog, docs, sink);
+  write_terms(inputs, tokens, columns, sink, section);
+  end_section(Section::terms);
+  const Doc patches = write_labels(cache, inputs, docs, sink, section);
+  end_section(Section::labels);
+  codec::put_section(contents, Section::columns, columns.finish());
 
   // A newer live segment may gain more changes, so readers go through all of its changes again.
   const segment::Segment& newest = list[list.size() - 1];

@@ -3,7 +3,7 @@
 
 #include "codec/sink.h"
 #include "live/token_sorter.h"
-#include "sealed/merge_input.h"
+#include "sealed/columns_writer.h"
 #include "segment/catalog.h"
 
 namespace rockchuck::sealed {
@@ -14,16 +14,16 @@ struct Written {
   bool is_empty; // no documents and no changes: the index does not need it
 };
 
-// Takes the cache's segments from `begin` up to `end`, with every label change and deletion applied.
-// Those in other segments must therefore be on disk before the result replaces its inputs.
+// Takes the cache's segments from `begin` up to `end`, with every label change and deletion
+// applied. Those in other segments must therefore be on disk before the result replaces its inputs.
 // `tokens`, if given, has the tokens that the one input was built without.
 Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
                       const segment::Catalog& catalog, codec::Sink& sink,
                       live::TokenSorter* tokens = nullptr);
 
-// The parts of write_segment. Each appends to the table of contents, or fills in `columns`.
-void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, Doc docs,
-                 codec::Sink& sink, Buffer& contents, std::span<uint64_t> columns);
+// The parts of write_segment. Each fills in its section of the table of contents.
+void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens,
+                 ColumnsWriter& columns, codec::Sink& sink, Buffer& contents);
 // Returns the number of patches.
 Doc write_labels(labels::LabelCache& cache, std::span<const MergeInput> inputs, Doc docs,
                  codec::Sink& sink, Buffer& contents);

@@ -2,13 +2,11 @@
 // compressed alone, and a merge copies whole groups without decoding them.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "base/varint.h"
-#include <optional>
-
 #include "base/arena.h"
-#include "codec/column.h"
+#include "codec/column_writer.h"
 
 namespace rockchuck::sealed {
 

@@ -1,6 +1,4 @@
-// Merges the inputs' terms into one dictionary, and renumbers the keyword columns that point at it.
-#include <map>
-
+// Merges the inputs' terms into one dictionary.
 #include "codec/dictionary_writer.h"
 #include "sealed/segment_writer.h"
 #include "segment/terms.h"
@@ -28,49 +26,6 @@ struct Head {
   }
 };
 
-// A field's keyword terms are neighbours, so one column is being filled at a time.
-class KeywordColumns {
-public:
-  explicit KeywordColumns(Doc docs) : docs_(docs) {}
-
-  // Points the documents whose first value is the head's term at its new `handle`.
-  void add(const Head& head, uint32_t handle) {
-    const FieldId field = segment::field_of_keyword(head.text);
-    if (field != field_) pack();
-    field_ = field;
-    handles_.resize(docs_);
-    found_.clear();
-    codec::read_postings(head.postings, found_);
-    const codec::Column column = head.input->segment().column(field);
-    const uint64_t old_handle = head.cursor->handle();
-    for (const Doc doc : found_) {
-      const Doc target = head.input->target_of(doc);
-      if (target != MergeInput::kDropped && column.at(doc) == old_handle) handles_[target] = handle;
-    }
-  }
-
-  void finish(codec::Sink& sink, std::span<uint64_t> columns) {
-    pack();
-    for (auto& [field, writer] : writers_) {
-      if (field < columns.size()) columns[field] = writer.finish(sink);
-    }
-  }
-
-private:
-  void pack() {
-    if (handles_.empty()) return;
-    codec::ColumnWriter& writer = writers_[field_];
-    for (const uint32_t handle : handles_) writer.add(handle);
-    handles_.clear();
-  }
-
-  Doc docs_;
-  FieldId field_ = 0;
-  std::vector<uint32_t> handles_;
-  Array<Doc> found_;
-  std::map<FieldId, codec::ColumnWriter> writers_;
-};
-
 // The heads that stand at the least term, in the order of their inputs.
 void find_least(std::span<Head> heads, Array<Head*>& least) {
   uint64_t prefix = UINT64_MAX;
@@ -86,8 +41,8 @@ void find_least(std::span<Head> heads, Array<Head*>& least) {
 
 } // namespace
 
-void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, Doc docs,
-                 codec::Sink& sink, Buffer& contents, std::span<uint64_t> columns) {
+void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens,
+                 ColumnsWriter& columns, codec::Sink& sink, Buffer& contents) {
   std::vector<Head> heads;
   for (const MergeInput& input : inputs) {
     Head head{&input, input.segment().terms()};
@@ -95,10 +50,15 @@ void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, 
     heads.emplace_back(std::move(head)).load_term();
   }
   codec::DictionaryWriter dictionary(sink);
-  KeywordColumns keywords(docs);
   Array<Head*> least;
   Array<Doc> found;
   Buffer lists;
+  const auto add_term = [&](std::string_view text, FieldId field) {
+    const bool gets_bounds = found.size() > codec::kBlockDocs && !lists.empty();
+    return dictionary.add(text, field, found.view(), lists.view(),
+                          gets_bounds ? columns.lengths_of(field, found.view())
+                                      : codec::PostingLengths());
+  };
   while (!heads.empty()) {
     find_least(heads, least);
     found.clear();
@@ -106,10 +66,10 @@ void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, 
     for (const Head* head : least) head->input->append(head->postings, found, lists);
     if (!found.empty()) {
       const Head& first = *least[0];
-      const uint32_t ordinal =
-          dictionary.add(first.text, first.postings.field, found.view(), lists.view());
+      const uint32_t ordinal = add_term(first.text, first.postings.field);
       if (segment::is_in(segment::Space::keyword, first.text)) {
-        for (const Head* head : least) keywords.add(*head, ordinal + 1);
+        for (const Head* head : least)
+          columns.add_keyword(*head->input, *head->cursor, ordinal + 1);
       }
     }
     bool some_ended = false;
@@ -129,11 +89,10 @@ void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens, 
       found.clear();
       lists.clear();
       inputs[0].append(postings, found, lists);
-      if (!found.empty()) dictionary.add(text, postings.field, found.view(), lists.view());
+      if (!found.empty()) add_term(text, postings.field);
     });
   }
   dictionary.finish(contents);
-  keywords.finish(sink, columns);
 }
 
 } // namespace rockchuck::sealed

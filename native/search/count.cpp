@@ -7,7 +7,8 @@ namespace {
 
 class GroupCollector final : public Collector {
 public:
-  GroupCollector(const segment::SegmentList& segments, FieldId field) : segments_(segments), field_(field) {}
+  GroupCollector(const segment::SegmentList& segments, FieldId field)
+      : segments_(segments), field_(field) {}
 
   uint64_t total() const { return without_text_ + values_.size(); }
 
@@ -55,7 +56,8 @@ private:
 uint64_t count(Snapshot& snapshot, const plan::Node& plan) {
   if (plan.kind == plan::Node::Kind::all) {
     uint64_t total = snapshot.segments().docs();
-    for (size_t i = 0; i < snapshot.segments().size(); ++i) total -= snapshot.labels().deleted(i).size();
+    for (size_t i = 0; i < snapshot.segments().size(); ++i)
+      total -= snapshot.labels().deleted(i).size();
     return total;
   }
   CountCollector collector;

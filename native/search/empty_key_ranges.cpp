@@ -11,7 +11,8 @@ constexpr size_t kMostRuns = 256;
 } // namespace
 
 const EmptyKeyRanges::Range* EmptyKeyRanges::holding(std::string_view key) const {
-  const auto range = std::ranges::partition_point(ranges_, [&](const Range& it) { return it.to <= key; });
+  const auto range =
+      std::ranges::partition_point(ranges_, [&](const Range& it) { return it.to <= key; });
   return range != ranges_.end() && range->from <= key ? &*range : nullptr;
 }
 

@@ -24,10 +24,12 @@ public:
   // For a handle that is not here yet.
   void add(uint64_t handle, std::string_view folded) {
     if (++size_ * 2 > slots_.size()) {
-      const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(std::bit_ceil(size_ * 2)));
+      const std::vector<Slot> old =
+          std::exchange(slots_, std::vector<Slot>(std::bit_ceil(size_ * 2)));
       for (const Slot& slot : old) slots_[place_of(slot.handle)] = slot;
     }
-    slots_[place_of(handle)] = {static_cast<uint32_t>(handle), static_cast<uint32_t>(folded.size()), texts_.copy(folded).data()};
+    slots_[place_of(handle)] = {static_cast<uint32_t>(handle), static_cast<uint32_t>(folded.size()),
+                                texts_.copy(folded).data()};
   }
 
 private:

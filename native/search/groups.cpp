@@ -38,12 +38,15 @@ bool Groups::has_earlier_hit(size_t position, std::string_view term) {
   };
   const auto has_none = [&](match::Matches& members) {
     const std::span<Doc> docs = members.docs();
-    return docs.empty() || std::ranges::none_of(docs.first(query->filter(docs.data(), docs.size())), is_earlier_hit);
+    return docs.empty() || std::ranges::none_of(docs.first(query->filter(docs.data(), docs.size())),
+                                                is_earlier_hit);
   };
   Arena& scratch = snapshot.work().scratch;
   const Arena::Scope scope(scratch);
-  match::Matcher* members = match::open_term({scratch, scratch, segment.docs()}, cursor->postings());
-  return !match::walk(*members, scratch, match::all_of(segment.docs()), request_.ordering.ties, kLikelyMembers, has_none);
+  match::Matcher* members =
+      match::open_term({scratch, scratch, segment.docs()}, cursor->postings());
+  return !match::walk(*members, scratch, match::all_of(segment.docs()), request_.ordering.ties,
+                      kLikelyMembers, has_none);
 }
 
 } // namespace rockchuck::search

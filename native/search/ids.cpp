@@ -35,7 +35,8 @@ private:
 
 } // namespace
 
-void find_ids(Snapshot& snapshot, const plan::Node& plan, Order order, IdRange range, size_t limit, Array<double>& ids) {
+void find_ids(Snapshot& snapshot, const plan::Node& plan, Order order, IdRange range, size_t limit,
+              Array<double>& ids) {
   IdCollector collector(snapshot.segments(), order, limit, ids);
   Walk(snapshot, plan).run(collector, order, range);
 }

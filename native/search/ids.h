@@ -6,6 +6,7 @@
 namespace rockchuck::search {
 
 // Appends at most `limit` ids, as doubles since that is how they leave the core.
-void find_ids(Snapshot& snapshot, const plan::Node& plan, Order order, IdRange range, size_t limit, Array<double>& ids);
+void find_ids(Snapshot& snapshot, const plan::Node& plan, Order order, IdRange range, size_t limit,
+              Array<double>& ids);
 
 } // namespace rockchuck::search

@@ -14,8 +14,8 @@ std::string just_after(std::string_view term) {
   return std::string(term) + '\0';
 }
 
-// A sealed segment's first empty ranges are those outside its keys. Keys that follow time, as in a queue
-// or a log, then cost next to nothing in the segments that cannot hold them.
+// A sealed segment's first empty ranges are those outside its keys. Keys that follow time, as in a
+// queue or a log, then cost next to nothing in the segments that cannot hold them.
 EmptyKeyRanges& empty_ranges_of(Snapshot& snapshot, size_t position) {
   EmptyKeyRanges& ranges = snapshot.empty_key_ranges(position);
   const segment::Segment& segment = snapshot.segments()[position];
@@ -41,8 +41,8 @@ public:
   KeyCursor(Snapshot& snapshot, size_t position, std::string_view from, std::string_view to,
             bool reverse)
       : work_(&snapshot.work()), segment_(&snapshot.segments()[position]),
-        deleted_(&snapshot.labels().deleted(position)), ranges_(&empty_ranges_of(snapshot, position)), from_(from),
-        to_(to), reverse_(reverse) {
+        deleted_(&snapshot.labels().deleted(position)),
+        ranges_(&empty_ranges_of(snapshot, position)), from_(from), to_(to), reverse_(reverse) {
     account_for_new_keys();
   }
 
@@ -132,8 +132,10 @@ Id id_of_key(Snapshot& snapshot, std::string_view key) {
   const Arena::Scope scope(snapshot.work().nodes);
   const std::string_view term = make_term(snapshot.work().term, Space::key, key);
   for (size_t i = snapshot.segments().size(); i-- > 0;) {
-    // A key in an empty range is absent or deleted there. If it was deleted, so are its older documents.
-    if (!snapshot.segments()[i].is_live() && empty_ranges_of(snapshot, i).holding(term) != nullptr) continue;
+    // A key in an empty range is absent or deleted there. If it was deleted, so are its older
+    // documents.
+    if (!snapshot.segments()[i].is_live() && empty_ranges_of(snapshot, i).holding(term) != nullptr)
+      continue;
     ArenaList<codec::Postings> found(snapshot.work().nodes);
     snapshot.segments()[i].find(term, segment::kNoField, found);
     if (found.empty()) continue;

@@ -27,11 +27,14 @@ public:
   void collect(match::Matches& matches) override { matches.mark(bits_.data()); }
   void end_segment() override {
     const codec::Postings matches = match::postings_of_bits(bits_, context().docs);
-    total_.merge(matches.count <= kFewMatches ? count_by_document(matches) : count_by_label(matches));
+    total_.merge(matches.count <= kFewMatches ? count_by_document(matches)
+                                              : count_by_label(matches));
   }
 
 private:
-  match::Context context() const { return {work_.nodes, work_.scratch, snapshot_.segments()[segment_].docs()}; }
+  match::Context context() const {
+    return {work_.nodes, work_.scratch, snapshot_.segments()[segment_].docs()};
+  }
 
   LabelCounts count_by_document(const codec::Postings& matches) const {
     Array<Doc> docs;
@@ -55,7 +58,8 @@ private:
     const bool as_bits = !matches_all && bytes_as_bits < kReaderLabelCacheBytes * 3 / 4;
     const auto members_of = [&](std::string_view label) {
       if (as_bits) return cache.decoded_members(segment_, label).postings();
-      return names.size() > kMostCachedNames ? cache.members_once(segment_, label) : cache.members(segment_, label);
+      return names.size() > kMostCachedNames ? cache.members_once(segment_, label)
+                                             : cache.members(segment_, label);
     };
     LabelCounts found;
     found.counts.reserve(names.size());
@@ -75,7 +79,8 @@ private:
     both.require(match::open_term(own, a));
     both.require(match::open_term(own, b));
     uint64_t count = 0;
-    match::walk_all(both.build(), own.scratch, [&](match::Matches& common) { count += common.count(); });
+    match::walk_all(both.build(), own.scratch,
+                    [&](match::Matches& common) { count += common.count(); });
     return count;
   }
 

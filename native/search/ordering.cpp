@@ -21,7 +21,8 @@ bool Ordering::precedes(const Rank& a, const Rank& b) const {
     const SortValue& other = b.values[i];
     if (own.head != other.head) return own.head < other.head;
     if (own.is_missing != other.is_missing) return other.is_missing;
-    if (const int order = own.text.compare(other.text)) return (order < 0) != fields[i].is_descending;
+    if (const int order = own.text.compare(other.text))
+      return (order < 0) != fields[i].is_descending;
   }
   return ties == Order::newest ? a.id > b.id : a.id < b.id;
 }
@@ -33,7 +34,8 @@ SortValueReader::SortValueReader(Snapshot& snapshot, size_t segment, const SortF
 SortValue SortValueReader::text_at(Doc doc) {
   const segment::Segment& segment = snapshot_->segments()[segment_];
   std::optional<std::string_view> first;
-  for (ByteReader items(segment.record(doc, snapshot_->work().record), segment.path()); !first && !items.done();) {
+  for (ByteReader items(segment.record(doc, snapshot_->work().record), segment.path());
+       !first && !items.done();) {
     const segment::Item item = segment::read_item(items);
     if (!item.is_text() || item.field != field_.id) continue;
     item.for_each_string([&](std::string_view text) { first = first.value_or(text); });

@@ -50,7 +50,8 @@ public:
 
   // The text lasts at least as long as the scratch arena's present scope.
   SortValue at(Doc doc) {
-    if (!field_.is_numeric()) return field_.kind == segment::FieldKind::text ? text_at(doc) : keyword_at(doc);
+    if (!field_.is_numeric())
+      return field_.kind == segment::FieldKind::text ? text_at(doc) : keyword_at(doc);
     const uint64_t bits = column_.at(doc);
     return bits == 0 ? SortValue() : SortValue{field_.head_of(bits), false};
   }

@@ -8,7 +8,8 @@ namespace {
 // The walk is in the page's own order, so the first matches are the hits.
 class FirstHitsCollector final : public Collector {
 public:
-  FirstHitsCollector(Walk& walk, const PageRequest& request) : segments_(walk.snapshot().segments()), request_(request), groups_(walk, request) {}
+  FirstHitsCollector(Walk& walk, const PageRequest& request)
+      : segments_(walk.snapshot().segments()), request_(request), groups_(walk, request) {}
 
   std::vector<Hit> take() { return std::move(hits_); }
 
@@ -20,7 +21,8 @@ public:
   void collect(match::Matches& matches) override {
     const std::span<const Doc> docs = matches.docs();
     for (size_t i = 0; i < docs.size() && wanted() > 0; ++i) {
-      const Place place{segment_, docs[request_.ordering.ties == Order::oldest ? i : docs.size() - 1 - i]};
+      const Place place{segment_,
+                        docs[request_.ordering.ties == Order::oldest ? i : docs.size() - 1 - i]};
       Groups::Group* group = groups_.group_of(place);
       if (group != nullptr && (group->was_on_earlier_page || group->best)) continue;
       hits_.push_back({place, {{}, segments_.id_of(place)}});
@@ -50,7 +52,8 @@ std::vector<Hit> find_hits_by_id(Walk& walk, const PageRequest& request) {
 
 std::vector<Hit> find_hits(Snapshot& snapshot, const plan::Node& plan, const PageRequest& request) {
   Walk walk(snapshot, plan, Walk::Matchers::kept);
-  return request.ordering.fields.empty() ? find_hits_by_id(walk, request) : find_hits_by_value(walk, request);
+  return request.ordering.fields.empty() ? find_hits_by_id(walk, request)
+                                         : find_hits_by_value(walk, request);
 }
 
 } // namespace rockchuck::search

@@ -18,7 +18,8 @@ std::string PageCursor::encode(uint64_t context) const {
   const auto put = [&](uint64_t number) {
     std::array<char, 16> digits{};
     if (!text.empty()) text += kSeparator;
-    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, kBase).ptr);
+    text.append(digits.data(),
+                std::to_chars(digits.data(), digits.data() + digits.size(), number, kBase).ptr);
     tag = mix(tag, number);
   };
   put(after.id);

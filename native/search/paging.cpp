@@ -11,8 +11,9 @@ SortField sort_field(const IndexFacts& index, const PageOptions::SortName& name)
   const std::optional<FieldId> id = index.catalog.find(name.field);
   const FieldKind kind = id ? index.catalog.fields()[*id].kind : FieldKind::number;
   if (kind == FieldKind::text && !index.stores_text) {
-    fail(Code::mismatch, "orderBy needs the text of " + quote(name.field) +
-                             ", and this index was made with store: false. Sort by a keyword field.");
+    fail(Code::mismatch,
+         "orderBy needs the text of " + quote(name.field) +
+             ", and this index was made with store: false. Sort by a keyword field.");
   }
   return {id, kind, name.is_descending};
 }
@@ -28,15 +29,19 @@ uint64_t context_of(uint64_t lineage, const plan::Query& query, const PageOption
 
 } // namespace
 
-Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& query, const plan::Node& plan, const PageOptions& options) {
+Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& query,
+               const plan::Node& plan, const PageOptions& options) {
   // One hit more than the page needs shows whether another page follows.
   PageRequest request{.hits = options.offset + options.limit + 1};
   request.ordering.ties = options.order;
-  for (const auto& name : options.order_by) request.ordering.fields.push_back(sort_field(index, name));
-  if (options.collapse) request.collapse = keyword_field(index.catalog, "collapse", *options.collapse);
+  for (const auto& name : options.order_by)
+    request.ordering.fields.push_back(sort_field(index, name));
+  if (options.collapse)
+    request.collapse = keyword_field(index.catalog, "collapse", *options.collapse);
   const uint64_t context = context_of(index.lineage, query, options);
   if (options.cursor) {
-    const PageCursor from = PageCursor::decode(*options.cursor, context, options.order_by.size(), snapshot.work().nodes);
+    const PageCursor from = PageCursor::decode(*options.cursor, context, options.order_by.size(),
+                                               snapshot.work().nodes);
     request.after = from.after;
     request.end = from.end;
   } else if (options.collapse && options.order == Order::newest) {
@@ -49,11 +54,13 @@ Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& q
     hits.pop_back();
     if (!hits.empty()) page.next = PageCursor{hits.back().rank, request.end}.encode(context);
   }
-  hits.erase(hits.begin(), hits.begin() + static_cast<ptrdiff_t>(std::min(options.offset, hits.size())));
+  hits.erase(hits.begin(),
+             hits.begin() + static_cast<ptrdiff_t>(std::min(options.offset, hits.size())));
   return page;
 }
 
-FieldId keyword_field(const segment::Catalog& catalog, std::string_view option, std::string_view name) {
+FieldId keyword_field(const segment::Catalog& catalog, std::string_view option,
+                      std::string_view name) {
   const std::optional<FieldId> field = catalog.find(name);
   if (!field || catalog.fields()[*field].kind != FieldKind::keyword) {
     fail(Code::mismatch, std::string(option) + " needs a keyword field, and " + quote(name) +

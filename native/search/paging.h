@@ -34,10 +34,12 @@ struct Page {
 };
 
 // `plan` is `query`, bound.
-Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& query, const plan::Node& plan, const PageOptions& options);
+Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& query,
+               const plan::Node& plan, const PageOptions& options);
 
 // MISMATCH unless it is a keyword field. `option` is what named it.
-FieldId keyword_field(const segment::Catalog& catalog, std::string_view option, std::string_view name);
+FieldId keyword_field(const segment::Catalog& catalog, std::string_view option,
+                      std::string_view name);
 
 // The field to take snippets from. One that the index lacks is numbered after the last.
 FieldId snippet_field(const IndexFacts& index, std::string_view name);

@@ -20,7 +20,8 @@ public:
 
   // Keeps what is known about the segments that stay.
   void assign(segment::SegmentList next) {
-    caches_ = next.carry_over(segments(), std::move(caches_), [](const segment::Segment& /*new*/) { return Caches(); });
+    caches_ = next.carry_over(segments(), std::move(caches_),
+                              [](const segment::Segment& /*new*/) { return Caches(); });
     labels_.assign(std::move(next));
   }
   // Ends the life of every matcher.
@@ -35,7 +36,9 @@ public:
   labels::LabelCache& labels() { return labels_; }
   EmptyKeyRanges& empty_key_ranges(size_t segment) { return caches_[segment].key_ranges; }
   FoldedKeywords& folded_keywords(size_t segment) { return caches_[segment].folded_keywords; }
-  bool may_keep_folded(size_t bytes) { return (folded_bytes_ += bytes + FoldedKeywords::kEntryBytes) <= kFoldedCacheBytes; }
+  bool may_keep_folded(size_t bytes) {
+    return (folded_bytes_ += bytes + FoldedKeywords::kEntryBytes) <= kFoldedCacheBytes;
+  }
   plan::Workspace& work() { return work_; }
 
   // Empty if there is no such document, or it is deleted.

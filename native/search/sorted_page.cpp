@@ -13,11 +13,14 @@ using match::Window;
 // The best hits so far, and of each group only the best.
 class TopHits {
 public:
-  TopHits(Walk& walk, const PageRequest& request) : request_(request), nodes_(walk.snapshot().work().nodes), groups_(walk, request) {}
+  TopHits(Walk& walk, const PageRequest& request)
+      : request_(request), nodes_(walk.snapshot().work().nodes), groups_(walk, request) {}
 
   // What a hit must beat. Null until there are enough.
   const Rank* worst() const { return size_ == request_.hits ? &heap_.front().hit.rank : nullptr; }
-  bool admits(const Rank& rank) const { return worst() == nullptr || request_.ordering.precedes(rank, *worst()); }
+  bool admits(const Rank& rank) const {
+    return worst() == nullptr || request_.ordering.precedes(rank, *worst());
+  }
 
   void offer(const Hit& hit) {
     Groups::Group* group = groups_.group_of(hit.place);
@@ -48,13 +51,16 @@ private:
   };
   struct ByRank {
     const Ordering* ordering;
-    bool operator()(const Entry& a, const Entry& b) const { return ordering->precedes(a.hit.rank, b.hit.rank); }
+    bool operator()(const Entry& a, const Entry& b) const {
+      return ordering->precedes(a.hit.rank, b.hit.rank);
+    }
   };
 
   ByRank by_rank() const { return {&request_.ordering}; }
   // An entry stays in the heap after a better one of its group has come, until it reaches the top.
   static bool is_replaced(const Entry& entry) {
-    return entry.group != nullptr && (!entry.group->best || entry.group->best->id != entry.hit.rank.id);
+    return entry.group != nullptr &&
+           (!entry.group->best || entry.group->best->id != entry.hit.rank.id);
   }
   void drop_worst() {
     std::ranges::pop_heap(heap_, by_rank());
@@ -74,7 +80,8 @@ private:
 
 class SortedCollector final : public Collector {
 public:
-  SortedCollector(Walk& walk, const PageRequest& request) : walk_(walk), request_(request), top_(walk, request) {}
+  SortedCollector(Walk& walk, const PageRequest& request)
+      : walk_(walk), request_(request), top_(walk, request) {}
 
   bool begin_segment(size_t segment, match::Matcher& matcher) override {
     const SortField& first = request_.ordering.fields[0];
@@ -88,7 +95,8 @@ public:
     constexpr size_t kBatch = 256;
     const std::span<Doc> docs = matches.docs();
     if (request_.ordering.ties == Order::newest) std::ranges::reverse(docs);
-    for (size_t at = 0; at < docs.size(); at += kBatch) offer(docs.subspan(at, std::min(kBatch, docs.size() - at)));
+    for (size_t at = 0; at < docs.size(); at += kBatch)
+      offer(docs.subspan(at, std::min(kBatch, docs.size() - at)));
   }
 
   std::vector<Hit> finish() {
@@ -116,27 +124,33 @@ private:
   };
 
   void enter(size_t segment) {
-    if (!ranks_ || segment != segment_) ranks_.emplace(walk_.snapshot(), segment, request_.ordering);
+    if (!ranks_ || segment != segment_)
+      ranks_.emplace(walk_.snapshot(), segment, request_.ordering);
     segment_ = segment;
   }
 
   void put_off_windows(size_t segment, match::Matcher& matcher, const SortField& field) {
     constexpr float kMatchesPerWindow = 32;
-    const codec::Column column = field.id ? walk_.snapshot().segments()[segment].column(*field.id) : codec::Column();
+    const codec::Column column =
+        field.id ? walk_.snapshot().segments()[segment].column(*field.id) : codec::Column();
     Window rest = matcher.narrow(matcher.estimate().extent, Order::oldest);
     if (!rest.empty()) rest = matcher.narrow(rest, Order::newest);
     const float likely = kMatchesPerWindow / matcher.estimate().density;
-    const Doc size = likely < match::kMaxWindow ? round_up(static_cast<Doc>(likely), kColumnRows) : match::kMaxWindow;
+    const Doc size = likely < match::kMaxWindow ? round_up(static_cast<Doc>(likely), kColumnRows)
+                                                : match::kMaxWindow;
     const uint64_t first_head = request_.after ? request_.after->values[0].head : 0;
     for (Doc begin = rest.begin / kColumnRows * kColumnRows; begin < rest.end; begin += size) {
       const Window window = rest.within({begin, begin + size});
       if (window.empty()) continue;
       const codec::ValueBounds bounds = column.bounds(begin, window.end);
       const bool has_values = bounds.greatest != 0;
-      const auto [best, worst] = std::minmax({field.head_of(bounds.least), field.head_of(bounds.greatest)});
+      const auto [best, worst] =
+          std::minmax({field.head_of(bounds.least), field.head_of(bounds.greatest)});
       if (bounds.is_full && worst < first_head) continue;
       const uint64_t place = segment << 32 | begin;
-      windows_.push_back({has_values ? best : SortValue::kLast, request_.ordering.ties == Order::newest ? ~place : place, segment, window});
+      windows_.push_back({has_values ? best : SortValue::kLast,
+                          request_.ordering.ties == Order::newest ? ~place : place, segment,
+                          window});
     }
   }
 
@@ -156,16 +170,20 @@ private:
     const Ordering& ordering = request_.ordering;
     const Arena::Scope scope(walk_.snapshot().work().scratch);
     const uint64_t first_head = request_.after ? request_.after->values[0].head : 0;
-    const uint64_t last_head = top_.worst() != nullptr ? top_.worst()->values[0].head : SortValue::kLast;
+    const uint64_t last_head =
+        top_.worst() != nullptr ? top_.worst()->values[0].head : SortValue::kLast;
     batch_.clear();
     for (const Doc doc : docs) {
       const uint64_t head = ranks_->first_at(doc).head;
       if (head < first_head || head > last_head) continue;
       const Rank rank = ranks_->at(doc);
       const bool is_on_later_page = !request_.after || ordering.precedes(*request_.after, rank);
-      if (is_on_later_page && rank.id < request_.end && top_.admits(rank)) batch_.push_back({{segment_, doc}, rank});
+      if (is_on_later_page && rank.id < request_.end && top_.admits(rank))
+        batch_.push_back({{segment_, doc}, rank});
     }
-    const auto is_worse = [&](const Hit& a, const Hit& b) { return ordering.precedes(b.rank, a.rank); };
+    const auto is_worse = [&](const Hit& a, const Hit& b) {
+      return ordering.precedes(b.rank, a.rank);
+    };
     std::ranges::make_heap(batch_, is_worse);
     for (; !batch_.empty() && top_.admits(batch_.front().rank); batch_.pop_back()) {
       top_.offer(batch_.front());

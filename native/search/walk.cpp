@@ -34,7 +34,8 @@ DocRange docs_within(const segment::Segment& segment, IdRange range) {
 
 } // namespace
 
-Walk::Walk(Snapshot& snapshot, const plan::Node& plan, Matchers matchers) : snapshot_(snapshot), plan_(plan) {
+Walk::Walk(Snapshot& snapshot, const plan::Node& plan, Matchers matchers)
+    : snapshot_(snapshot), plan_(plan) {
   if (matchers == Matchers::dropped) return;
   kept_ = snapshot.work().nodes.array<std::optional<Matcher*>>(snapshot.segments().size());
   std::ranges::uninitialized_fill(kept_, std::nullopt);
@@ -79,10 +80,11 @@ void Walk::run_window(Collector& collector, size_t segment, match::Window window
 }
 
 void Walk::feed(Collector& collector, Matcher& matcher, DocRange docs, Order order) {
-  match::walk(matcher, snapshot_.work().scratch, docs, order, collector.wanted(), [&](match::Matches& matches) {
-    collector.collect(matches);
-    return collector.wanted() > 0;
-  });
+  match::walk(matcher, snapshot_.work().scratch, docs, order, collector.wanted(),
+              [&](match::Matches& matches) {
+                collector.collect(matches);
+                return collector.wanted() > 0;
+              });
 }
 
 Matcher* Walk::matcher_of(size_t segment) {
@@ -98,7 +100,8 @@ Matcher* Walk::compile(size_t segment, plan::Cutoff& cutoff) {
   return matcher;
 }
 
-void for_each_match(Snapshot& snapshot, const plan::Node& plan, Callback<void(size_t, std::span<Doc>)> visit) {
+void for_each_match(Snapshot& snapshot, const plan::Node& plan,
+                    Callback<void(size_t, std::span<Doc>)> visit) {
   Visitor visitor(visit);
   Walk(snapshot, plan).run(visitor);
 }

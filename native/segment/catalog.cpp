@@ -7,7 +7,8 @@
 namespace rockchuck::segment {
 
 std::string_view name_of(FieldKind kind) {
-  constexpr std::array<std::string_view, 4> kNames = {"text", "number", "date", "keyword"};
+  constexpr std::array<std::string_view, 5> kNames = {"text", "number", "date", "keyword",
+                                                      "boolean"};
   return kNames.at(static_cast<size_t>(kind));
 }
 
@@ -39,8 +40,8 @@ void Catalog::apply_ops(ByteReader catalog_ops) {
       meta_bytes_ += (is_new ? op.name.size() : 0) + op.value.size() - entry->second.size();
       entry->second = text_of(op.value);
     } else if (op.kind == log::OpKind::field && fields_.size() < limits::kFields) {
-      const uint64_t kind =
-          ByteReader(op.value, catalog_ops.file()).varint_up_to(static_cast<uint8_t>(FieldKind::keyword));
+      const uint64_t kind = ByteReader(op.value, catalog_ops.file())
+                                .varint_up_to(static_cast<uint8_t>(FieldKind::boolean));
       define(op.name, static_cast<FieldKind>(kind));
     } else {
       fail_corrupt(catalog_ops.file(), "its list of fields is inconsistent");

@@ -9,7 +9,11 @@
 
 namespace rockchuck::segment {
 
-enum class FieldKind : uint8_t { text = 0, number = 1, date = 2, keyword = 3 };
+enum class FieldKind : uint8_t { text = 0, number = 1, date = 2, keyword = 3, boolean = 4 };
+
+// A date field of this name, which users cannot give and never see, holds the time at which a
+// replicated log took each document. It orders the documents of different indexes.
+inline constexpr std::string_view kLogTimeField = "";
 
 std::string_view name_of(FieldKind kind);
 

@@ -66,8 +66,13 @@ public:
                           PostingsVisitor visit) const = 0;
   virtual std::unique_ptr<TermCursor> terms() const = 0;
 
-  // Ordered bits for a number or a date; for a keyword, the handle of its first value's term.
+  // Each document's first value: ordered bits for a number or a date, and the handle of its term
+  // for a keyword or a boolean. For a text field it is the number of tokens in all its values.
   virtual codec::Column column(FieldId field) const = 0;
+  // The rest of a list. A keyword stands only once for each document, and in no certain order.
+  virtual codec::MoreValues more_values(FieldId field) const = 0;
+  // False for a sealed segment of format 1, which has neither those nor the numbers of tokens.
+  virtual bool has_all_columns() const = 0;
 
   // May decode into `room`. Followed by padding.
   virtual Bytes record(Doc doc, Buffer& room) const = 0;

@@ -1,4 +1,5 @@
-// The segments of one state of the index, oldest first. Their ranges of ids rise and do not overlap.
+// The segments of one state of the index, oldest first. Their ranges of ids rise and do not
+// overlap.
 #pragma once
 
 #include <cassert>
@@ -24,7 +25,8 @@ public:
   SegmentList() = default;
   SegmentList(Segments segments, Coverage coverage = Coverage::from_start)
       : segments_(std::move(segments)), coverage_(coverage) {
-    assert(std::ranges::is_sorted(segments_, {}, [](const auto& each) { return each->placement().first_id; }));
+    assert(std::ranges::is_sorted(segments_, {},
+                                  [](const auto& each) { return each->placement().first_id; }));
   }
 
   bool is_from_start() const { return coverage_ == Coverage::from_start; }
@@ -50,19 +52,22 @@ public:
   // The document may be a deleted one that no merge has dropped yet.
   std::optional<Place> find(Id id) const {
     const size_t segment = segment_at(id);
-    const std::optional<Doc> doc = segment < size() ? segments_[segment]->ids().find(id) : std::nullopt;
+    const std::optional<Doc> doc =
+        segment < size() ? segments_[segment]->ids().find(id) : std::nullopt;
     return doc ? std::optional(Place{segment, *doc}) : std::nullopt;
   }
 
   // For a cache with an entry for each segment of `before`: gives the entries for this list. Those
   // of the segments that stay are kept, and make(segment) gives the others.
   template <class Entry, class Make>
-  std::vector<Entry> carry_over(const SegmentList& before, std::vector<Entry> entries, Make make) const {
+  std::vector<Entry> carry_over(const SegmentList& before, std::vector<Entry> entries,
+                                Make make) const {
     assert(entries.size() == before.size());
     std::vector<Entry> carried;
     carried.reserve(size());
     for (const auto& segment : segments_) {
-      const auto old = static_cast<size_t>(std::ranges::find(before.segments_, segment) - before.segments_.begin());
+      const auto old = static_cast<size_t>(std::ranges::find(before.segments_, segment) -
+                                           before.segments_.begin());
       carried.push_back(old < entries.size() ? std::move(entries[old]) : make(*segment));
     }
     return carried;

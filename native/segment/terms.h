@@ -30,6 +30,11 @@ inline std::string_view make_term(Buffer& room, Space space, std::string_view re
   return text_of(room.view());
 }
 
+// No token sorts before this, and every other term does. The result is in `room`.
+inline std::string_view first_token(Buffer& room) {
+  return make_term(room, Space{' '}, "");
+}
+
 inline constexpr size_t kFieldTermPrefix = 3;
 
 inline std::string_view make_term(Buffer& room, Space space, FieldId field,

@@ -22,6 +22,11 @@ public:
     return *start_;
   }
 
+  bool is_over() const {
+    const os::Clock::time_point since = start();
+    return os::Clock::now() - since >= timeout_;
+  }
+
   // How long to sleep: a little, and longer as time goes on. Once the time is up, fails with BUSY:
   // `holder` says what another handle is doing to `path`.
   std::chrono::microseconds next_pause(std::string_view holder, std::string_view path) const {

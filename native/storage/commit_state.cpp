@@ -19,7 +19,8 @@ LogBounds CommitState::bounds(const Log& log) const {
 }
 
 bool CommitState::is_sound(const Log& log) const {
-  return failed_log_ != log.number && written(log) != 0 && withdrawn_.offset(log) == LogBounds::kNoLimit;
+  return failed_log_ != log.number && written(log) != 0 &&
+         withdrawn_.offset(log) == LogBounds::kNoLimit;
 }
 
 void CommitState::recover(CommitPoint point) {

@@ -33,7 +33,9 @@ struct CommitPoint {
 
   uint64_t number() const { return std::bit_cast<uint64_t>(*this); }
   bool operator==(const CommitPoint&) const = default;
-  std::strong_ordering operator<=>(const CommitPoint& other) const { return number() <=> other.number(); }
+  std::strong_ordering operator<=>(const CommitPoint& other) const {
+    return number() <=> other.number();
+  }
 };
 
 // An offset in one log, with a tag that fits only that offset in that log. It is one word, so that

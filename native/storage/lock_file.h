@@ -7,11 +7,11 @@
 #include <mutex>
 
 #include "codec/file_header.h"
-#include "storage/failure_record.h"
 #include "os/byte_lock.h"
 #include "os/mapping.h"
 #include "os/shared_rwlock.h"
 #include "storage/commit_state.h"
+#include "storage/failure_record.h"
 
 namespace rockchuck::storage {
 
@@ -101,16 +101,20 @@ public:
     return os::ByteLock::held_elsewhere(probe_, kFirstTokenByte + token);
   }
 
-  // The writer of a durable commit holds a claim from before it logs until it publishes or gives up.
-  // `base` is the point that the commit builds on.
+  // The writer of a durable commit holds a claim from before it logs until it publishes or gives
+  // up. `base` is the point that the commit builds on.
   os::ByteLock claim_commit(CommitPoint base) const { return {file_, byte_of(base)}; }
-  bool is_claimed(CommitPoint base) const { return os::ByteLock::held_elsewhere(probe_, byte_of(base)); }
+  bool is_claimed(CommitPoint base) const {
+    return os::ByteLock::held_elsewhere(probe_, byte_of(base));
+  }
 
 private:
   static constexpr uint64_t kFirstTokenByte = uint64_t{1} << 20;
   static constexpr uint64_t kFirstClaimByte = uint64_t{1} << 61;
 
-  static uint64_t byte_of(CommitPoint base) { return kFirstClaimByte + base.number() % kFirstClaimByte; }
+  static uint64_t byte_of(CommitPoint base) {
+    return kFirstClaimByte + base.number() % kFirstClaimByte;
+  }
   static uint64_t byte_of(uint32_t slot, SlotByte byte) {
     return 16 + uint64_t{slot} * 4 + static_cast<uint8_t>(byte);
   }

@@ -21,7 +21,8 @@ void LogFile::sync(uint64_t end) {
     throw;
   }
   if (!state_.record_sync(identity_, written)) {
-    fail(Code::io, "Cannot sync " + file_.path() + ": an earlier sync of it failed. Check the disk.");
+    fail(Code::io,
+         "Cannot sync " + file_.path() + ": an earlier sync of it failed. Check the disk.");
   }
 }
 

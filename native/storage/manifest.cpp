@@ -1,10 +1,14 @@
 #include "storage/manifest.h"
 
+#include "codec/sections.h"
+
 namespace rockchuck::storage {
 namespace {
 
 using codec::FileHeader;
 using codec::FileKind;
+
+enum class Section : uint8_t { rules = 2, counters = 4, catalog = 6, segments = 8, lineage = 10 };
 
 SegmentEntry read_entry(ByteReader& in) {
   SegmentEntry entry{};
@@ -38,18 +42,28 @@ segment::Catalog Manifest::catalog(std::string_view path) const {
 
 Buffer Manifest::encode() const {
   Buffer out;
+  Buffer section;
   const auto put = [&](std::initializer_list<uint64_t> numbers) {
-    for (const uint64_t number : numbers) put_varint(out, number);
+    for (const uint64_t number : numbers) put_varint(section, number);
+  };
+  const auto end_section = [&](Section tag) {
+    codec::put_section(out, tag, std::exchange(section, {}));
   };
   out.append(object_bytes(FileHeader::of({FileKind::manifest, index, generation})));
-  put({text::kAnalyzerVersion, rules.store_text, rules.fold_accents, next_file, totals.version,
-       totals.documents, totals.next_id});
-  put_string(out, catalog_ops);
+  put({text::kAnalyzerVersion, rules.store_text, rules.fold_accents});
+  end_section(Section::rules);
+  put({next_file, totals.version, totals.documents, totals.next_id});
+  end_section(Section::counters);
+  put_string(section, catalog_ops);
+  end_section(Section::catalog);
   put({segments.size()});
   for (const auto& [state, file, placement, bytes, commits] : segments) {
     put({static_cast<uint8_t>(state), file, placement.first_id, placement.end_id,
          placement.sequence, placement.settled, bytes, commits});
   }
+  end_section(Section::segments);
+  put({lineage});
+  end_section(Section::lineage);
   const codec::FileIdentity identity{FileKind::manifest, index, generation};
   out.append(object_bytes(codec::checksum(identity.salt(0), out.view())));
   return out;
@@ -62,9 +76,11 @@ Manifest Manifest::decode(Bytes file, std::string_view path) {
   if (codec::checksum(identity.salt(0), body) != load<uint32_t>(&file[body.size()])) {
     fail_corrupt(path, "it fails its checksum");
   }
-  ByteReader in(body, path);
-  in.take(sizeof header);
-  if (const uint64_t analyzer = in.varint(); analyzer != text::kAnalyzerVersion) {
+  ByteReader all(body, path);
+  all.take(sizeof header);
+  codec::Sections sections(all, header.format, Section::lineage);
+  ByteReader& rules = sections[Section::rules];
+  if (const uint64_t analyzer = rules.varint(); analyzer != text::kAnalyzerVersion) {
     fail(Code::version, std::string(path) + " uses text rules " + std::to_string(analyzer) +
                             ", and this release has rules " +
                             std::to_string(text::kAnalyzerVersion) + ". Upgrade rockchuck.");
@@ -72,12 +88,16 @@ Manifest Manifest::decode(Bytes file, std::string_view path) {
   Manifest manifest;
   manifest.index = header.index;
   manifest.generation = header.number;
-  manifest.rules = {in.varint() != 0, in.varint() != 0};
-  manifest.next_file = in.varint();
-  manifest.totals = {in.varint(), in.varint(), in.varint_up_to(kEndOfIds)};
-  manifest.catalog_ops = in.string();
-  for (uint64_t count = in.varint(); count > 0; --count)
-    manifest.segments.push_back(read_entry(in));
+  manifest.format = header.format;
+  manifest.rules = {rules.varint() != 0, rules.varint() != 0};
+  ByteReader& counters = sections[Section::counters];
+  manifest.next_file = counters.varint();
+  manifest.totals = {counters.varint(), counters.varint(), counters.varint_up_to(kEndOfIds)};
+  manifest.catalog_ops = sections[Section::catalog].string();
+  ByteReader& entries = sections[Section::segments];
+  for (uint64_t count = entries.varint(); count > 0; --count)
+    manifest.segments.push_back(read_entry(entries));
+  manifest.lineage = sections.has_tags() ? sections[Section::lineage].varint() : header.index;
   return manifest;
 }
 

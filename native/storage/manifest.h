@@ -1,9 +1,9 @@
 // The manifest lists the segments. Replacing it, by a rename, is how the set of files changes.
 #pragma once
 
-#include "storage/names.h"
 #include "live/builder.h"
 #include "segment/segment.h"
+#include "storage/names.h"
 
 namespace rockchuck::storage {
 
@@ -31,6 +31,9 @@ struct Totals {
 
 struct Manifest {
   uint64_t index = 0; // chosen at random when the index is made
+  // Cursors are tied to this. It is `index`, unless this is one of several replicas.
+  uint64_t lineage = 0;
+  uint32_t format = codec::kFormat; // as it was read; it is always written in the newest
   uint64_t generation = 1;
   uint64_t next_file = 1;
   live::Rules rules{};

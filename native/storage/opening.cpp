@@ -31,7 +31,7 @@ bool has_index(const Directory& directory) {
 Manifest create_index(const Directory& directory, const Options& options) {
   Manifest manifest;
   std::random_device random;
-  manifest.index = uint64_t{random()} << 32 | random();
+  manifest.lineage = manifest.index = uint64_t{random()} << 32 | random();
   manifest.rules = {options.store_text.value_or(true), options.fold_accents.value_or(true)};
   segment::Catalog catalog;
   for (const std::string_view name : missing_keywords(catalog, options.keywords)) {
@@ -67,28 +67,47 @@ void wait_for_strays(const Directory& directory) {
 } // namespace
 
 Store::Store(const std::string& path, Options options) : options_(std::move(options)) {
-  const Opening opening = lock_for_opening(path);
   std::optional<Manifest> manifest;
-  if (opening.is_first) {
-    manifest = open_first();
-  } else {
-    manifest = Manifest::read(directory());
-    if (!manifest) fail_no_manifest(directory());
-    locks_->join(manifest->index);
+  for (const Backoff backoff(kLeastOpeningWait); !manifest;) {
+    opening_ = {};
+    manifest = lock_for_opening(path) ? open_first() : join(backoff);
   }
   check_fixed_options(*manifest, options_, path);
   index_ = manifest->index;
   rules_ = manifest->rules;
   manifest_ = std::make_shared<const Manifest>(std::move(*manifest));
   directory_->claim();
-  // Shared from before anyone can want to join.
+  if (!must_migrate()) finish_opening();
+}
+
+// Sharing the lock lets others join from now on, even if this process is stopped before it lets go.
+void Store::finish_opening() {
+  const ByteLock exclusive = std::exchange(opening_, {});
   const ByteLock joinable = locks_->try_lock(LockByte::open, ByteLock::Mode::shared);
   alive_ = locks_->try_lock(LockByte::alive, ByteLock::Mode::shared);
   if (!options_.read_only) writable_ = locks_->try_lock(LockByte::writable, ByteLock::Mode::shared);
 }
 
+// Empty if this handle must migrate the index, which it can do only once the others have closed.
+std::optional<Manifest> Store::join(const Backoff& backoff) {
+  std::optional<Manifest> manifest = Manifest::read(directory());
+  if (!manifest) fail_no_manifest(directory());
+  locks_->join(manifest->index);
+  if (options_.read_only || manifest->format == codec::kFormat) return manifest;
+  opening_ = {};
+  if (backoff.is_over()) {
+    fail(Code::busy, "The index in " + path() + " must be migrated to format " +
+                         std::to_string(codec::kFormat) +
+                         " before it is written to, and other handles have it open. Close them, "
+                         "and open it for writing first.");
+  }
+  std::this_thread::sleep_for(Backoff::kLongestPause);
+  return std::nullopt;
+}
+
+// Takes `opening_`, and returns whether this is the first handle.
 // Handles that join an open index share the lock, so one that is stopped here holds up no other.
-Store::Opening Store::lock_for_opening(const std::string& path) {
+bool Store::lock_for_opening(const std::string& path) {
   const bool may_create = !options_.must_exist && !options_.read_only;
   // Opening takes the lock for moments only, so even a handle that never waits to write waits here.
   const Backoff backoff(
@@ -110,8 +129,10 @@ Store::Opening Store::lock_for_opening(const std::string& path) {
                                        joins ? ByteLock::Mode::shared : ByteLock::Mode::exclusive);
       // By `destroy`, while we waited.
       if (locks_->is_removed()) break;
-      if (lock && joins == locks_->held_elsewhere(LockByte::alive))
-        return {std::move(lock), !joins};
+      if (lock && joins == locks_->held_elsewhere(LockByte::alive)) {
+        opening_ = std::move(lock);
+        return !joins;
+      }
     }
   }
 }

@@ -1,7 +1,7 @@
 #include "storage/recovery.h"
 
-#include "storage/store.h"
 #include "log/records.h"
+#include "storage/store.h"
 
 namespace rockchuck::storage {
 namespace {
@@ -50,7 +50,7 @@ void check_commit(ByteReader ops, segment::Catalog& catalog) {
     if (op.kind != log::OpKind::document) continue;
     for (ByteReader record(op.value, ops.file()); !record.done();) {
       const segment::Item item = segment::read_item(record);
-      if (item.tag == segment::Tag::key) continue;
+      if (!item.is_value()) continue;
       if (item.field >= catalog.fields().size() ||
           item.tag != segment::tag_of(catalog.fields()[item.field].kind, item.is_list())) {
         fail_corrupt(ops.file(), "a value does not have the kind of its field");
@@ -120,7 +120,8 @@ void recover(const os::Directory& directory, LockFile& locks, const Manifest& ma
   control.next_file = next_file;
   const SegmentEntry* last = manifest.tail();
   control.commits.recover({last != nullptr ? tail.commits : 0, manifest.generation});
-  if (last != nullptr) control.commits.recover_tail({FileKind::log, manifest.index, last->file}, tail.end);
+  if (last != nullptr)
+    control.commits.recover_tail({FileKind::log, manifest.index, last->file}, tail.end);
 }
 
 } // namespace rockchuck::storage

@@ -5,8 +5,8 @@
 // takes over only from a dead one.
 #pragma once
 
-#include "storage/lock_file.h"
 #include "storage/backoff.h"
+#include "storage/lock_file.h"
 
 namespace rockchuck::storage {
 
@@ -35,7 +35,7 @@ public:
 
   // False if it is taken.
   Guard try_take();
-  // Waits in a line that all processes share, so there is one for the writers only. 
+  // Waits in a line that all processes share, so there is one for the writers only.
   Guard take_in_line(Backoff& wait, std::string_view path);
 
 private:

@@ -15,8 +15,8 @@ Destination new_segment_file(const Store& store) {
 }
 
 NewSegment merge_segments(labels::LabelCache& cache, size_t begin, size_t end,
-                      const segment::Catalog& catalog, const Destination& destination, Task& task,
-                      live::TokenSorter* tokens) {
+                          const segment::Catalog& catalog, const Destination& destination,
+                          Task& task, live::TokenSorter* tokens) {
   const uint64_t number = destination.identity.number;
   NewSegment sealed{{destination.directory, name_of(codec::FileKind::sealed, number)}, {}};
   codec::Sink sink(sealed.file.file(), destination.identity, task);
@@ -29,7 +29,8 @@ NewSegment merge_segments(labels::LabelCache& cache, size_t begin, size_t end,
 }
 
 NewSegment seal_segment(const segment::SegmentList& list, size_t position,
-                    const segment::Catalog& catalog, const Destination& destination, Task& task) {
+                        const segment::Catalog& catalog, const Destination& destination,
+                        Task& task) {
   labels::LabelCache up_to_it(list.first(position + 1));
   return merge_segments(up_to_it, position, position + 1, catalog, destination, task);
 }

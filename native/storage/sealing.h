@@ -1,9 +1,9 @@
 // Writing segments to a new sealed file.
 #pragma once
 
-#include "storage/store.h"
 #include "labels/label_cache.h"
 #include "live/token_sorter.h"
+#include "storage/store.h"
 
 namespace rockchuck::storage {
 
@@ -25,11 +25,12 @@ Destination new_segment_file(const Store& store);
 
 // As sealed::write_segment.
 NewSegment merge_segments(labels::LabelCache& cache, size_t begin, size_t end,
-                      const segment::Catalog& catalog, const Destination& destination, Task& task,
-                      live::TokenSorter* tokens = nullptr);
+                          const segment::Catalog& catalog, const Destination& destination,
+                          Task& task, live::TokenSorter* tokens = nullptr);
 
 // Seals one live segment, with nothing from newer ones, which may not be on disk yet.
 NewSegment seal_segment(const segment::SegmentList& list, size_t position,
-                    const segment::Catalog& catalog, const Destination& destination, Task& task);
+                        const segment::Catalog& catalog, const Destination& destination,
+                        Task& task);
 
 } // namespace rockchuck::storage

@@ -8,8 +8,8 @@ namespace {
 using codec::FileKind;
 
 template <class T, class Open>
-std::shared_ptr<T> cached(std::mutex& mutex, std::map<uint64_t, std::weak_ptr<T>>& cache, uint64_t number,
-                                Open open) {
+std::shared_ptr<T> cached(std::mutex& mutex, std::map<uint64_t, std::weak_ptr<T>>& cache,
+                          uint64_t number, Open open) {
   const std::lock_guard lock(mutex);
   if (auto known = cache[number].lock()) return known;
   std::erase_if(cache, [](const auto& entry) { return entry.second.expired(); });

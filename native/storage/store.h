@@ -4,11 +4,12 @@
 
 #include <map>
 
+#include "sealed/sealed_segment.h"
+#include "storage/backoff.h"
 #include "storage/lock_file.h"
 #include "storage/log_file.h"
 #include "storage/manifest.h"
 #include "storage/options.h"
-#include "sealed/sealed_segment.h"
 
 namespace rockchuck::storage {
 
@@ -19,6 +20,12 @@ class Store {
 public:
   // Opens or creates the index. The first handle also recovers it.
   Store(const std::string& path, Options options);
+
+  // If so, this is the only handle, and no other can open until `finish_opening`.
+  bool must_migrate() const {
+    return opening_ && !options_.read_only && manifest_->format < codec::kFormat;
+  }
+  void finish_opening();
 
   const std::string& path() const { return directory_->path(); }
   const Options& options() const { return options_; }
@@ -61,17 +68,14 @@ public:
   bool stop_writing();
 
 private:
-  struct Opening {
-    os::ByteLock lock;
-    bool is_first;
-  };
-
-  Opening lock_for_opening(const std::string& path);
+  bool lock_for_opening(const std::string& path);
+  std::optional<Manifest> join(const Backoff& backoff);
   Manifest open_first();
 
   Options options_;
   std::optional<os::Directory> directory_;
   std::unique_ptr<LockFile> locks_;
+  os::ByteLock opening_;
   os::ByteLock alive_;
   os::ByteLock writable_;
   uint64_t index_ = 0;

@@ -76,6 +76,13 @@ const plan::Node& View::bind(const plan::Query& query, plan::Binder::Rules rules
   return plan::Binder(catalog_, work(), rules).bind(query);
 }
 
+void View::require_format_2(std::string_view feature) const {
+  if (manifest_->format >= 2) return;
+  fail(Code::version, std::string(feature) + " needs format 2, and the index in " + store_.path() +
+                          " has format 1. Open it once without readOnly, while nothing else has it "
+                          "open, to migrate it.");
+}
+
 void View::reset() {
   point_ = {};
   tail_ = nullptr;

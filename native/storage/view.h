@@ -1,10 +1,10 @@
 // One committed state of the index, as one thread sees it. It only moves forward.
 #pragma once
 
-#include "storage/store.h"
 #include "live/live_segment.h"
 #include "plan/binder.h"
 #include "search/paging.h"
+#include "storage/store.h"
 
 namespace rockchuck::storage {
 
@@ -32,7 +32,11 @@ public:
   const segment::SegmentList& segments() const { return snapshot_.segments(); }
   search::Snapshot& snapshot() { return snapshot_; }
   plan::Workspace& work() { return snapshot_.work(); }
-  search::IndexFacts facts() const { return {catalog_, manifest_->rules.store_text, manifest_->index, totals_.next_id}; }
+  search::IndexFacts facts() const {
+    return {catalog_, manifest_->rules.store_text, manifest_->lineage, totals_.next_id};
+  }
+  // VERSION if the index is of format 1, which only a read-only handle leaves it in.
+  void require_format_2(std::string_view feature) const;
   // Plans a query in the workspace's `nodes`, with the handle's default fields.
   const plan::Node& bind(const plan::Query& query, plan::Binder::Rules rules = {});
   const Store& store() const { return store_; }

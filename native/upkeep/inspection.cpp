@@ -10,7 +10,8 @@ using codec::FileKind;
 
 void verify_log(storage::View& view, const storage::SegmentEntry& entry) {
   const storage::Store& store = view.store();
-  const os::File log = storage::open_listed(store.directory(), FileKind::log, entry.file, os::Access::read);
+  const os::File log =
+      storage::open_listed(store.directory(), FileKind::log, entry.file, os::Access::read);
   const uint32_t commits =
       entry.state == storage::SegmentEntry::State::tail ? view.point().commits : entry.commits;
   uint32_t found = 0;
@@ -24,8 +25,8 @@ void verify_log(storage::View& view, const storage::SegmentEntry& entry) {
 }
 
 // Damage is refused rather than copied.
-storage::NewFile copy_segment(const storage::Store& store, const storage::SegmentEntry& entry, const os::Directory& directory,
-                     Task& task) {
+storage::NewFile copy_segment(const storage::Store& store, const storage::SegmentEntry& entry,
+                              const os::Directory& directory, Task& task) {
   constexpr size_t kStep = size_t{1} << 20;
   const auto segment = store.open_sealed(entry);
   const codec::Source& source = segment->source();
@@ -40,6 +41,37 @@ storage::NewFile copy_segment(const storage::Store& store, const storage::Segmen
   copy.file().sync();
   copy.close();
   return copy;
+}
+
+storage::NewFile copy_file(const os::File& file, const os::Directory& directory, std::string name) {
+  storage::NewFile copy(directory, std::move(name));
+  copy.file().write(0, file.read_all().view());
+  copy.file().sync();
+  copy.close();
+  return copy;
+}
+
+// Nothing can write to an index of an earlier format while this release has it open, so its files
+// are copied as they are, and the release that made them can open the copy.
+void copy_unchanged(storage::View& view, const os::Directory& directory, Task& task) {
+  const storage::Store& store = view.store();
+  std::vector<storage::NewFile> files;
+  for (const storage::SegmentEntry& entry : view.manifest().segments) {
+    if (entry.is_sealed()) {
+      files.push_back(copy_segment(store, entry, directory, task));
+    } else {
+      const os::File log =
+          storage::open_listed(store.directory(), FileKind::log, entry.file, os::Access::read);
+      files.push_back(copy_file(log, directory, storage::name_of(FileKind::log, entry.file)));
+    }
+  }
+  const os::File manifest = store.directory().open(storage::kManifestName, os::Access::read);
+  files.push_back(copy_file(manifest, directory, storage::kNextManifestName));
+  directory.sync();
+  task.check();
+  for (storage::NewFile& file : files) file.keep();
+  storage::swap_manifest(directory);
+  task.finish();
 }
 
 void expect_all(const storage::Manifest& manifest, Task& task) {
@@ -87,6 +119,7 @@ void back_up(storage::View& view, const std::string& path, Task& task) {
   manifest.totals = view.totals();
   manifest.set_catalog(view.catalog());
   expect_all(view.manifest(), task);
+  if (manifest.format < codec::kFormat) return copy_unchanged(view, directory, task);
 
   std::vector<storage::NewFile> files;
   for (size_t i = 0; i < view.segments().size(); ++i) {
@@ -96,7 +129,7 @@ void back_up(storage::View& view, const std::string& path, Task& task) {
       manifest.segments.push_back(entry);
     } else {
       storage::seal_segment(view.segments(), i, view.catalog(),
-                   {directory, store.identity(FileKind::sealed, entry.file)}, task)
+                            {directory, store.identity(FileKind::sealed, entry.file)}, task)
           .add_to(manifest, files);
     }
   }

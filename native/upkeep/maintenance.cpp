@@ -119,20 +119,22 @@ bool Maintenance::step(MergeGoal goal, Task& task, uint64_t first_new_file) {
     const std::vector<storage::SegmentEntry>& entries = view.manifest().segments;
     // Only a bulk commit leaves an index that is being written without a tail.
     if (goal == MergeGoal::keep_up && view.manifest().tail() == nullptr) goal = MergeGoal::load;
-    const auto frozen =
-        std::ranges::find(entries, storage::SegmentEntry::State::frozen, &storage::SegmentEntry::state);
+    const auto frozen = std::ranges::find(entries, storage::SegmentEntry::State::frozen,
+                                          &storage::SegmentEntry::state);
     if (frozen != entries.end() && frozen->file < first_new_file) {
       inputs = {*frozen};
-      output.emplace(storage::seal_segment(view.segments(), static_cast<size_t>(frozen - entries.begin()),
-                                  view.catalog(), storage::new_segment_file(store_), task));
+      output.emplace(
+          storage::seal_segment(view.segments(), static_cast<size_t>(frozen - entries.begin()),
+                                view.catalog(), storage::new_segment_file(store_), task));
     } else if (const auto range = choose_merge(sizes_of(view, first_new_file, damaged_), goal)) {
       // The result takes in the tail's changes, which a power cut must then not take away.
       if (const storage::SegmentEntry* tail = view.manifest().tail()) store_.sync_log(tail->file);
       const auto chosen = std::span(entries).subspan(range->begin, range->size());
       inputs.assign(chosen.begin(), chosen.end());
       try {
-        output.emplace(storage::merge_segments(view.snapshot().labels(), range->begin, range->end, view.catalog(),
-                                      storage::new_segment_file(store_), task));
+        output.emplace(storage::merge_segments(view.snapshot().labels(), range->begin, range->end,
+                                               view.catalog(), storage::new_segment_file(store_),
+                                               task));
       } catch (const Error& error) {
         if (goal == MergeGoal::compact || !set_aside_damaged(inputs, error)) throw;
         return true;
@@ -148,7 +150,8 @@ bool Maintenance::step(MergeGoal goal, Task& task, uint64_t first_new_file) {
 
 // A damaged segment can never be merged, but those on either side of it still can. False unless the
 // error names one of the inputs.
-bool Maintenance::set_aside_damaged(std::span<const storage::SegmentEntry> inputs, const Error& error) {
+bool Maintenance::set_aside_damaged(std::span<const storage::SegmentEntry> inputs,
+                                    const Error& error) {
   const auto input = std::ranges::find_if(inputs, [&](const storage::SegmentEntry& entry) {
     const std::string name = storage::name_of(codec::FileKind::sealed, entry.file);
     return std::string_view(error.what()).starts_with(store_.directory().path_of(name));
@@ -163,7 +166,8 @@ void Maintenance::compact(Task& task) {
   const std::chrono::milliseconds timeout = store_.options().lock_timeout;
   const storage::Role::Guard role = [&] {
     // A merge holds the maintainer's role for longer than any write holds the writer's.
-    for (const storage::Backoff backoff(std::max<std::chrono::milliseconds>(timeout, 30s), &task);;) {
+    for (const storage::Backoff backoff(std::max<std::chrono::milliseconds>(timeout, 30s), &task);
+         ;) {
       if (storage::Role::Guard taken = role_.try_take()) return taken;
       backoff.pause("merging", store_.path());
     }

@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "upkeep/merge_policy.h"
-#include "storage/reader.h"
-#include "upkeep/reclaimer.h"
 #include "commit/session.h"
+#include "storage/reader.h"
+#include "upkeep/merge_policy.h"
+#include "upkeep/reclaimer.h"
 
 namespace rockchuck::upkeep {
 
@@ -18,7 +18,8 @@ public:
 
   // Schedules the merges that the last writer may have left undone when it closed.
   void after_opening(const storage::Manifest& manifest);
-  // To be called after each session that may have committed, outside it. If merging is far behind, it merges too.
+  // To be called after each session that may have committed, outside it. If merging is far behind,
+  // it merges too.
   void after_writing();
   // Leaves as few segments as can be, and no file with deleted text.
   void compact(Task& task);

@@ -88,7 +88,8 @@ void Handle::write(Op op, const Request& request, Reply& reply) {
   index_.write([&](Writing& writing) {
     Request from_start = request;
     reply.clear();
-    const std::optional<Failure> refusal = failure_of([&] { run_write(op, writing.transaction(), from_start, reply); });
+    const std::optional<Failure> refusal =
+        failure_of([&] { run_write(op, writing.transaction(), from_start, reply); });
     if (!refusal) writing.commit();
     // A refusal, too, holds only once the commits that it rests on are published.
     writing.publish();
@@ -101,11 +102,12 @@ void Handle::submit(uint64_t ticket, Op op, Request& request) {
   case OpKind::write: return writes_.submit(ticket, op, request);
   case OpKind::task: return submit_task(ticket, op, request);
   case OpKind::read:
-    return reads_.submit(ticket, [op, saved = SavedRequest(request)](auto reader, Task& /*task*/, Reply& reply) {
-      const Reader::Pin pin(reader());
-      Request own = saved.open();
-      run_read(op, pin.view(), own, reply);
-    });
+    return reads_.submit(
+        ticket, [op, saved = SavedRequest(request)](auto reader, Task& /*task*/, Reply& reply) {
+          const Reader::Pin pin(reader());
+          Request own = saved.open();
+          run_read(op, pin.view(), own, reply);
+        });
   case OpKind::service:
   case OpKind::control:
   case OpKind::lookup: fail_malformed();

@@ -3,8 +3,8 @@
 
 #include <deque>
 
-#include "storage/reader.h"
 #include "os/worker.h"
+#include "storage/reader.h"
 #include "wire/reply.h"
 
 namespace rockchuck::wire {

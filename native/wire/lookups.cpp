@@ -2,44 +2,10 @@
 
 #include "labels/lookup.h"
 #include "search/keys.h"
-#include "segment/record.h"
+#include "wire/documents.h"
 
 namespace rockchuck::wire {
 namespace {
-
-void put_value(const segment::Item& item, Reply& reply) {
-  if (item.is_number()) {
-    reply.put_choice(item.tag == segment::Tag::number ? ValueTag::number : ValueTag::date);
-    reply.put(item.number());
-  } else if (item.is_list()) {
-    reply.put_choice(ValueTag::strings);
-    const size_t count = reply.reserve_count();
-    item.for_each_string([&](std::string_view text) {
-      reply.put_string(text);
-      reply.count_one(count);
-    });
-  } else {
-    reply.put_choice(ValueTag::string);
-    reply.put_string(text_of(item.payload));
-  }
-}
-
-template <class Fields>
-void put_record(Id id, ByteReader record, const Fields& fields, Reply& reply) {
-  reply.put_count(id);
-  reply.put_key(segment::key_of(record), record.file());
-  const size_t count = reply.reserve_count();
-  while (!record.done()) {
-    const segment::Item item = segment::read_item(record);
-    if (item.tag == segment::Tag::key) continue;
-    const segment::Field* field = fields.field(item.field);
-    if (field == nullptr)
-      fail_corrupt(record.file(), "a document has a field that the index does not");
-    reply.put_string(field->name);
-    put_value(item, reply);
-    reply.count_one(count);
-  }
-}
 
 void put_meta(const std::string* text, Reply& reply) {
   reply.put_flag(text != nullptr);
@@ -51,7 +17,9 @@ void put_meta(const std::string* text, Reply& reply) {
 ByteReader put_document(storage::View& view, search::Place place, Reply& reply) {
   const segment::Segment& segment = view.segments()[place.segment];
   const ByteReader record(segment.record(place.doc, view.work().record), segment.path());
-  put_record(segment.ids().id_of(place.doc), record, view.catalog(), reply);
+  put_record(
+      segment.ids().id_of(place.doc), record, [&](FieldId id) { return view.catalog().field(id); },
+      {}, reply);
   reply.put_strings(labels::labels_of(view.segments(), place));
   return record;
 }
@@ -77,7 +45,9 @@ void run_lookup(Op op, commit::Transaction& transaction, Request& request, Reply
   const bool is_alive = transaction.is_alive(id);
   reply.put_flag(is_alive);
   if (is_alive && op == Op::get)
-    put_record(id, transaction.record_of(id), transaction.fields(), reply);
+    put_record(
+        id, transaction.record_of(id),
+        [&](FieldId field) { return transaction.fields().field(field); }, {}, reply);
   if (is_alive) reply.put_strings(transaction.labels_of(id));
 }
 

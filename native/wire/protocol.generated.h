@@ -54,6 +54,11 @@ enum class ValueTag : uint8_t {
   strings = 1,
   number = 2,
   date = 3,
+  boolean = 4,
+  object = 5,
+  list = 6,
+  null = 7,
+  undefined = 8,
 };
 
 enum class UnknownField : uint8_t {

@@ -39,7 +39,9 @@ public:
       query.offset = read_offset();
       query.if_unknown = read_if_unknown();
       return read_children(Kind::field, 1);
-    case NodeKind::label: query.text = request_.string(arena_); return end_clause(query, Kind::label);
+    case NodeKind::label:
+      query.text = request_.string(arena_);
+      return end_clause(query, Kind::label);
     case NodeKind::word: return read_word(query);
     case NodeKind::present: return end_clause(query, Kind::present);
     case NodeKind::range: read_readings(query); return end_clause(query, Kind::range);

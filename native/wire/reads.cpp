@@ -1,10 +1,10 @@
 #include "wire/reads.h"
 
-#include "upkeep/inspection.h"
 #include "search/count.h"
 #include "search/ids.h"
 #include "search/keys.h"
 #include "search/label_counts.h"
+#include "upkeep/inspection.h"
 
 namespace rockchuck::wire {
 namespace {
@@ -59,14 +59,15 @@ void analyze(View& view, Request& request, Reply& reply) {
 
 void stats(View& view, Reply& reply) {
   uint64_t deleted = 0;
-  for (size_t i = 0; i < view.segments().size(); ++i) deleted += view.snapshot().labels().deleted(i).size();
+  for (size_t i = 0; i < view.segments().size(); ++i)
+    deleted += view.snapshot().labels().deleted(i).size();
   const auto& entries = view.manifest().segments;
   const auto sealed =
       static_cast<size_t>(std::ranges::count_if(entries, &storage::SegmentEntry::is_sealed));
   const upkeep::Usage usage = upkeep::measure_usage(view.store());
   for (const uint64_t number : std::initializer_list<uint64_t>{
            view.totals().documents, deleted, entries.size(), entries.size() - sealed, usage.bytes,
-           codec::kFormat, usage.handles}) {
+           view.manifest().format, usage.handles}) {
     reply.put_count(number);
   }
   reply.put_flag(view.store().rules().store_text);
@@ -79,8 +80,10 @@ void stats(View& view, Reply& reply) {
     reply.put_string(last->failure.message);
     reply.put_count(last->epoch_ms);
   }
-  reply.put_count(view.catalog().fields().size());
+  const size_t fields = reply.reserve_count();
   for (const segment::Field& field : view.catalog().fields()) {
+    if (field.name == segment::kLogTimeField) continue;
+    reply.count_one(fields);
     reply.put_string(field.name);
     reply.put_string(name_of(field.kind));
   }

@@ -1,8 +1,8 @@
 // Answers `changed` requests. One thread sleeps on the index's commit signal while any are open.
 #pragma once
 
-#include "storage/reader.h"
 #include "os/worker.h"
+#include "storage/reader.h"
 #include "wire/reply.h"
 
 namespace rockchuck::wire {

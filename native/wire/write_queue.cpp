@@ -85,10 +85,12 @@ void WriteQueue::write_group(std::vector<Job>& group, index::Index::Writing& wri
     Job& job = group[i];
     job.notice = {job.ticket, Event::done, {}};
     Request request = job.request.open();
-    const std::optional<Failure> refusal = failure_of([&] { run_write(job.op, writing.transaction(), request, job.notice.reply); });
+    const std::optional<Failure> refusal =
+        failure_of([&] { run_write(job.op, writing.transaction(), request, job.notice.reply); });
     if (refusal) job.notice = Notice::of(job.ticket, *refusal);
     job.version = refusal ? writing.transaction().view().totals().version : writing.commit();
-    if (i + 1 == group.size() && os::Clock::now() < end) take_into(group, flushes && group.size() < last_group_size_);
+    if (i + 1 == group.size() && os::Clock::now() < end)
+      take_into(group, flushes && group.size() < last_group_size_);
   }
   writing.publish();
 }

@@ -1,35 +1,10 @@
 #include "wire/writes.h"
 
-#include "wire/reads.h"
+#include "wire/documents.h"
+#include "wire/query_decoder.h"
 
 namespace rockchuck::wire {
 namespace {
-
-using segment::FieldKind;
-
-commit::FieldValue read_field(Request& request, Arena& arena) {
-  commit::FieldValue value{request.string(arena), FieldKind::text, false, 0, {}};
-  const auto tag = request.choice<ValueTag>();
-  if (tag == ValueTag::string) {
-    value.strings = {arena.make<std::string_view>(request.string(arena)), 1};
-  } else if (tag == ValueTag::strings) {
-    value.is_list = true;
-    value.strings = request.strings(arena);
-  } else {
-    value.kind = tag == ValueTag::number ? FieldKind::number : FieldKind::date;
-    value.number = request.number();
-  }
-  return value;
-}
-
-commit::Entry read_entry(Request& request, Arena& arena) {
-  const Key key = request.flag() ? request.key(arena) : Key{};
-  const auto fields = arena.array<commit::FieldValue>(request.count());
-  for (commit::FieldValue& field : fields) field = read_field(request, arena);
-  commit::Entry entry{key.bytes, key.parts, fields, {}};
-  if (request.flag()) entry.labels = request.strings(arena);
-  return entry;
-}
 
 void add(commit::Transaction& transaction, Request& request, Reply& reply) {
   Arena& arena = transaction.view().work().nodes;

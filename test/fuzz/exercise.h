@@ -4,14 +4,15 @@
 
 #include "../native/message.h"
 #include "fuzz.h"
-#include "sample.h"
 #include "labels/lookup.h"
 #include "plan/binder.h"
+#include "sample.h"
 #include "search/count.h"
 #include "search/ids.h"
 #include "search/keys.h"
 #include "search/label_counts.h"
 #include "search/page.h"
+#include "wire/documents.h"
 #include "wire/query_decoder.h"
 
 namespace rockchuck::fuzz {
@@ -35,7 +36,8 @@ inline std::vector<test::Message> sample_queries() {
           message(NodeKind::conjunction, 3, word("the"), word("elm"),
                   message(NodeKind::negation, label("new"))),
           message(NodeKind::disjunction, 3, word("oak"), word("森"), in("tag", word("elm"))),
-          message(NodeKind::conjunction, 2, word("birch"), in("size", message(NodeKind::range, 2, 9, 2, 9))),
+          message(NodeKind::conjunction, 2, word("birch"),
+                  in("size", message(NodeKind::range, 2, 9, 2, 9))),
           in("date", message(NodeKind::range, 10, 30, 10, 30)),
           in("title", message(NodeKind::present)),
           message(NodeKind::key, 1, true, "ash", false, false),
@@ -51,14 +53,9 @@ inline void read_document(search::Snapshot& snapshot, search::Place place) {
   labels::labels_of(snapshot.segments(), place);
   snapshot.locate(segment.ids().id_of(place.doc));
   wire::Reply reply;
-  for (ByteReader items(segment.record(place.doc, snapshot.work().record), "record"); !items.done();) {
-    const segment::Item item = segment::read_item(items);
-    if (item.tag == segment::Tag::key) {
-      reply.put_key(text_of(item.payload), "record");
-    } else if (!item.is_number()) {
-      item.for_each_string([&](std::string_view text) { reply.put_string(text); });
-    }
-  }
+  wire::put_record(
+      1, {segment.record(place.doc, snapshot.work().record), "record"},
+      [](FieldId id) { return sample_catalog().field(id); }, {}, reply);
 }
 
 inline void read_pages(search::Snapshot& snapshot, const plan::Node& plan, size_t variety) {
@@ -78,7 +75,8 @@ inline void read_pages(search::Snapshot& snapshot, const plan::Node& plan, size_
 }
 
 // `variety` chooses among the costlier ways.
-inline void exercise(const segment::SegmentList& list, const segment::Catalog& catalog, size_t variety) {
+inline void exercise(const segment::SegmentList& list, const segment::Catalog& catalog,
+                     size_t variety) {
   static const std::vector<test::Message> queries = sample_queries();
   static search::Snapshot snapshot(true);
   plan::Workspace& work = snapshot.work();

@@ -1,8 +1,8 @@
 // A log, replayed into a live segment that is then read and sealed. The input's first byte says
 // whether the rest is the log's bytes, or commits that are to be given right checksums.
 #include "exercise.h"
-#include "storage/recovery.h"
 #include "log/records.h"
+#include "storage/recovery.h"
 
 namespace rockchuck::fuzz {
 namespace {
@@ -65,7 +65,8 @@ void try_input(Bytes input) {
     exercise(list, catalog, mode >> 2);
     const test::SealedFile file = merge(list, 1, 2, catalog);
     const auto sealed = open_sealed(file, live->placement());
-    require(sealed->docs() == live->docs() - labels::LabelCache(list).deleted(1).size(), "sealing keeps the survivors");
+    require(sealed->docs() == live->docs() - labels::LabelCache(list).deleted(1).size(),
+            "sealing keeps the survivors");
     Task task;
     require(is_accepted({Code::corrupt}, [&] { sealed->verify(task); }),
             "what was sealed verifies");

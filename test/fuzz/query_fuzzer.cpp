@@ -3,9 +3,9 @@
 //
 // Each byte of the input is a small number or a word, or else begins any number or any string. So
 // a mutation seldom puts the rest of the request out of step.
+#include "commit/session.h"
 #include "exercise.h"
 #include "storage/reader.h"
-#include "commit/session.h"
 #include "wire/reads.h"
 
 namespace rockchuck::fuzz {

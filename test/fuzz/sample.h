@@ -83,9 +83,15 @@ private:
         put(field, kind);
       }
       for (const auto& [field, kind] : {std::pair(size, Tag::number), {date, Tag::date}}) {
-        if (random.one_in(5)) continue;
-        segment::put_item_head(items, field, kind);
-        items.append(object_bytes(static_cast<double>(random.below(50)) / (field == size ? 3 : 1)));
+        const uint64_t count = random.one_in(5) ? random.below(4) : 1;
+        if (count != 1)
+          segment::put_marker(items, segment::Marker::list, sample_catalog().fields()[field].name);
+        for (uint64_t i = 0; i < count; ++i) {
+          segment::put_item_head(items, field, kind);
+          items.append(
+              object_bytes(static_cast<double>(random.below(50)) / (field == size ? 3 : 1)));
+        }
+        if (count != 1) segment::put_marker(items, segment::Marker::end, {});
       }
     }
     part.append(bytes_of("the ash"));

@@ -22,7 +22,8 @@ segment::SegmentList list_around(std::shared_ptr<const segment::Segment> middle)
 }
 
 std::string seed_of(const Sample& sample, bool store_text) {
-  const segment::SegmentList list({live_sample({40}, 1, 1), live_sample(sample, kPlace.first_id, 2, store_text)});
+  const segment::SegmentList list(
+      {live_sample({40}, 1, 1), live_sample(sample, kPlace.first_id, 2, store_text)});
   const test::SealedFile file = merge(list, 1, 2, sample_catalog());
   const codec::Source& source = file.source();
   const Bytes body = source.read(0, source.size()).subspan(sizeof(codec::FileHeader));

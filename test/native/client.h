@@ -67,7 +67,8 @@ private:
   void post(std::vector<wire::Notice> notices) override {
     const std::lock_guard lock(mutex_);
     for (wire::Notice& notice : notices) {
-      if (notice.event == wire::Event::done || notice.event == wire::Event::failed) notices_.emplace(notice.ticket, std::move(notice));
+      if (notice.event == wire::Event::done || notice.event == wire::Event::failed)
+        notices_.emplace(notice.ticket, std::move(notice));
     }
     arrived_.notify_one();
   }

@@ -63,6 +63,35 @@ TEST_CASE("a column gives back its values, and the bounds of each block") {
   }
 }
 
+TEST_CASE("a compact column gives back its values at any density, in at most 32 bytes each") {
+  constexpr Doc kRows = 20'000;
+  for (const uint64_t one_in : {1, 2, 3, 4, 10, 100, 3000}) {
+    CAPTURE(one_in);
+    Random random(one_in);
+    std::vector<uint64_t> values(kRows);
+    for (uint64_t& value : values) value = random.one_in(one_in) ? random.bits() | 1 : 0;
+    const SealedFile file([&](Sink& sink, Buffer& contents) {
+      CompactColumnWriter writer(kRows);
+      for (Doc row = 0; row < kRows; ++row) {
+        if (values[row] != 0) writer.add(row, values[row]);
+      }
+      writer.finish(kRows, sink, contents);
+    });
+    ByteReader contents = file.contents();
+    const Column column = Column::compact(file.source(), contents, kRows);
+    std::vector<uint64_t> visited(kRows);
+    column.for_each(kRows, [&](Doc row, uint64_t value) { visited[row] = value; });
+    REQUIRE(visited == values);
+    for (Doc row = 0; row < kRows; ++row) {
+      REQUIRE(column.at(row) == values[row]);
+      REQUIRE(column.header(row).greatest >= values[row]);
+    }
+    CHECK(column.bounds(0, kRows).greatest == std::ranges::max(values));
+    CHECK(file.source().size() <
+          64 + 32 * static_cast<size_t>(kRows - std::ranges::count(values, 0)));
+  }
+}
+
 TEST_CASE("a column holds the extremes side by side") {
   const std::vector<uint64_t> extremes = {0,          1,         2, 1ULL << 56, (1ULL << 56) + 1,
                                           1ULL << 63, UINT64_MAX};

@@ -14,7 +14,8 @@ constexpr std::array<unsigned, 6> kSurvivals = {50, 0, 90, 100, 20, 50};
 bool has_frozen_log(const Image& image) {
   const auto found = image.find(storage::kManifestName);
   if (found == image.end()) return false;
-  const storage::Manifest manifest = storage::Manifest::decode(bytes_of(found->second), found->first);
+  const storage::Manifest manifest =
+      storage::Manifest::decode(bytes_of(found->second), found->first);
   return std::ranges::count(manifest.segments, storage::SegmentEntry::State::frozen,
                             &storage::SegmentEntry::state) > 0;
 }
@@ -153,7 +154,8 @@ void PowerTrial::commit_behind_survivor() {
   disk_->report("after the first of two commits");
   attempt([&] {
     const std::optional<Failure> failure = failure_of([&] { client_->await(ticket); });
-    if (failure) fail(failure->code == Code::not_found ? Code::io : failure->code, failure->message);
+    if (failure)
+      fail(failure->code == Code::not_found ? Code::io : failure->code, failure->message);
     acknowledge(latest_);
   });
 }

@@ -86,7 +86,8 @@ public:
 
 TEST_CASE("writers that queue during a flush share the next, and none is seen before it") {
   Queue queue;
-  std::array followers = {queue.enqueue(queue.new_client(), "a"), queue.enqueue(queue.new_client(), "b"),
+  std::array followers = {queue.enqueue(queue.new_client(), "a"),
+                          queue.enqueue(queue.new_client(), "b"),
                           queue.enqueue(queue.new_client(), "c")};
   for (const char* name : {"head", "a", "b", "c"}) CHECK(!queue.has(name));
   queue.release();
@@ -98,7 +99,8 @@ TEST_CASE("writers that queue during a flush share the next, and none is seen be
 
 TEST_CASE("a commit whose flush fails is dropped, and those behind it are made again") {
   Queue queue;
-  std::array followers = {queue.enqueue(queue.new_client(), "a"), queue.enqueue(queue.new_client(), "b")};
+  std::array followers = {queue.enqueue(queue.new_client(), "a"),
+                          queue.enqueue(queue.new_client(), "b")};
   queue.release(EIO);
   CHECK(!succeeds([&] { queue.head.get(); }));
   for (std::future<void>& follower : followers) follower.get();

@@ -1,12 +1,12 @@
 // A segment whose tokens were sorted apart seals to the same bytes as one that grew its lists.
 #include <doctest/doctest.h>
 
-#include "storage/sealing.h"
 #include "live/builder.h"
 #include "live/live_segment.h"
 #include "random.h"
 #include "scratch.h"
 #include "segment/terms.h"
+#include "storage/sealing.h"
 
 using namespace rockchuck;
 using namespace rockchuck::test;

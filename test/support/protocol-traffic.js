@@ -111,7 +111,14 @@ const index = Index.open(dir, {
   store: true,
   foldAccents: true,
 });
-const fields = { body: 'red kite', to: ['a', 'b'], size: 1, date: new Date(0), tag: 'x' };
+const fields = {
+  body: 'red kite',
+  to: ['a', 'b'],
+  size: 1,
+  date: new Date(0),
+  tag: 'x',
+  user: { seen: [true, null, undefined] },
+};
 index.addAll([{ fields }, { fields, key: ['a', 1], labels: ['new'] }, { fields, key: ['a', 2] }]);
 const typed = Query.parse('red OR size:>0 -~old to:* (* OR body:(++) OR …)', {
   defaultFields: ['body'],

@@ -16,7 +16,7 @@ interface Column {
 
 function asText(value: NonNullable<Value>): string | readonly string[] {
   if (value instanceof Date) return value.toISOString();
-  return typeof value === 'number' ? String(value) : value;
+  return typeof value === 'object' ? (value as readonly string[]) : String(value);
 }
 
 function isMeasure(kind: FieldKind): kind is Measure {
