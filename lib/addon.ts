@@ -15,12 +15,13 @@ interface Connection {
 
 interface Addon {
   connect(
-    makeError: (code: string, message: string) => Error,
+    makeError: (code: string, message: string, entry: number | undefined) => Error,
     listener: (ticket: number, event: number, numbers: Float64Array, text: string) => void,
   ): Connection;
   limits: Record<
     | 'documentBytes'
     | 'valueDepth'
+    | 'eraMs'
     | 'fields'
     | 'nameBytes'
     | 'keyBytes'

@@ -88,6 +88,13 @@ export function checkBound(value: unknown, what: string, least = 0): number {
   return value === undefined || value === Infinity ? Infinity : checkInteger(value, what, least);
 }
 
+export function checkTimeout(value: unknown, otherwise: number): number {
+  if (value === undefined) return otherwise;
+  if (typeof value !== 'number') throw wrongType('timeoutMs', 'a number', value);
+  if (!(value >= 0)) throw outOfRange('timeoutMs', '0 or more', value);
+  return value;
+}
+
 /** Whether the second of two choices was made. The first is the default. */
 export function checkChoice(value: unknown, what: string, first: string, second: string): boolean {
   if (value === undefined || value === first) return false;
@@ -106,4 +113,29 @@ export function checkSignal(signal: AbortSignal | undefined): AbortSignal | unde
     throw wrongType('signal', 'an AbortSignal', signal);
   }
   return signal;
+}
+
+/** An argument past those that a call takes was meant to do something, such as narrow a delete. */
+export function checkNoMore(extra: readonly unknown[], call: string, advice: string): void {
+  // Array methods pass a position and the array to their callbacks.
+  if (extra[0] !== undefined && typeof extra[0] !== 'number') {
+    throw new TypeError(`${call} was given an argument too many; ${advice}`);
+  }
+}
+
+function mustBeSynchronous(what: string): TypeError {
+  return new TypeError(`The function of a ${what} must be synchronous; await before or after it`);
+}
+
+/** An async function is refused before any of it runs. */
+export function checkSynchronous(fn: (argument: never) => unknown, what: string): void {
+  checkFunction(fn, `The argument of ${what}`);
+  if (Symbol.toStringTag in fn) throw mustBeSynchronous(what);
+}
+
+export function checkNotPromise<T>(result: T, what: string): T {
+  if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') {
+    throw mustBeSynchronous(what);
+  }
+  return result;
 }

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 
 /**
- * A name is `number`, `flag`, `string`, or a type, choice or set of flags of the definition.
+ * A name is `number`, `flag`, `string`, `anyRequest`, `anyReply`, or a type, choice or set of flags.
  * @typedef {string | Part[] | { optional: Part } | { list: Part }} Part
  * @typedef {{ name: string, kind: string, request: Part, reply: Part }} Operation
  * @typedef {object} Protocol

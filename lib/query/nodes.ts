@@ -41,6 +41,7 @@ export type Node =
   | Shape<'negation' | 'typed', Node>
   | Shape<'defaults', { fields: readonly string[]; child: Node }>
   | Shape<'key', KeyRange>
+  | Shape<'ids', readonly number[]>
   | WordNode
   | FieldNode
   | GroupNode
@@ -112,17 +113,26 @@ export function label(name: string): Node {
   return make(NodeKind.label, name, 0, undefined, 1, 0);
 }
 
+/** A word that ends in a star is no number or date, but one that is still being typed may be. */
+export function hasStar(flags: number): boolean {
+  return (flags & (WordFlags.prefix | WordFlags.unfinished)) === WordFlags.prefix;
+}
+
 /** A word without a field. Default fields may hold numbers, which it matches by whole value. */
 export function bareWord(text: string, flags: number, offset = NOWHERE): Node {
-  const readings = flags & WordFlags.prefix ? undefined : wholeNumberReading(text);
+  const readings = hasStar(flags) ? undefined : wholeNumberReading(text);
   return make(NodeKind.word, text, flags, readings, 1, 0, offset);
 }
 
 /** A word for a named field, which may prove to hold numbers or dates. */
 export function fieldWord(text: string, flags: number, zone?: TimeZone, offset = NOWHERE): Node {
-  const readings =
-    flags & WordFlags.prefix ? undefined : readingsOf(text, (flags & LITERAL) !== 0, zone);
-  return make(NodeKind.word, text, flags, readings, 1, 0, offset);
+  const readings = hasStar(flags) ? undefined : readingsOf(text, (flags & LITERAL) !== 0, zone);
+  const comparison = readings && /^[<>]|\.\./.test(text) ? WordFlags.comparison : 0;
+  return make(NodeKind.word, text, flags | comparison, readings, 1, 0, offset);
+}
+
+export function ids(list: readonly number[]): Node {
+  return make(NodeKind.ids, '', 0, list, 1, 0);
 }
 
 export function range(kind: number, interval: Interval): Node {

@@ -4,38 +4,15 @@
 //   clause = [-] (~label | [name:] (word | "phrase" | (sequence)))
 // A mistake is repaired, or with `strict` thrown. Whatever is dropped is `undefined`.
 
-import { checkFlag, checkNames } from '../checks.js';
 import { RockchuckError } from '../errors.js';
-import type { ParseOptions } from '../types.js';
+import type { Warning } from '../types.js';
 import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import { Char, classAt, hasTokens, isEscapable, mayBind } from './characters.js';
 import * as nodes from './nodes.js';
 import { LITERAL, NOWHERE, type Node } from './nodes.js';
 import { readingsOf } from './readings.js';
-import { checkTimeZone, TimeZone } from './time-zone.js';
-
-export interface Syntax {
-  /** The names that may come before a colon; any, if undefined. */
-  fields: ReadonlySet<string> | undefined;
-  zone: TimeZone | undefined;
-  strict: boolean;
-  /** Whether a name outside `fields` is a mistake, instead of text. */
-  refusesOtherFields: boolean;
-}
-
-export function checkSyntax({ fields, timeZone, strict }: ParseOptions): Syntax {
-  return {
-    fields: fields === undefined ? undefined : new Set(checkNames(fields, 'fields')),
-    zone: checkTimeZone(timeZone),
-    strict: checkFlag(strict, 'strict'),
-    refusesOtherFields: false,
-  };
-}
-
-export function checkDefaultFields(names: ParseOptions['defaultFields']): string[] | undefined {
-  if (names === undefined) return undefined;
-  return names === '*' ? [names] : checkNames(names, 'defaultFields');
-}
+import { allowsLabel, type Syntax } from './syntax.js';
+import { TimeZone } from './time-zone.js';
 
 const MINUS = 0x2d;
 const TILDE = 0x7e;
@@ -46,26 +23,59 @@ const CAPITAL_O = 0x4f;
 interface Input {
   readonly text: string;
   readonly syntax: Syntax;
+  readonly warnings: Warning[] | undefined;
   offset: number;
   depth: number;
   /** Whether the index may yet drop a word, as only it knows which fields are keywords. */
   mayDrop: boolean;
+  /** Whether the text has ended inside quotes. */
+  endsInQuotes: boolean;
 }
 
-export function parse(text: string, syntax: Syntax): Node {
+/** Each repair is added to `warnings`. */
+export function parse(text: string, syntax: Syntax, warnings?: Warning[]): Node {
   nodes.checkQueryLength(text.length);
-  const input: Input = { text, syntax, offset: 0, depth: 0, mayDrop: false };
+  const input: Input = {
+    text,
+    syntax,
+    warnings,
+    offset: 0,
+    depth: 0,
+    mayDrop: false,
+    endsInQuotes: false,
+  };
   const node = sequence(input, false) ?? nodes.BLANK;
   return input.mayDrop ? nodes.typed(node) : node;
 }
 
-function mistake(input: Input, offset: number, what: string): undefined {
-  if (!input.syntax.strict) return undefined;
-  throw new RockchuckError('PARSE', `The query has ${what} at offset ${offset}; fix or quote it`);
+export function parseError({ message }: Warning): RockchuckError {
+  return new RockchuckError('PARSE', message);
+}
+
+function mistake(
+  input: Input,
+  offset: number,
+  what: string,
+  isRefused = input.syntax.strict,
+): undefined {
+  if (!isRefused && input.warnings === undefined) return;
+  const warning = { offset, message: `The query has ${what} at offset ${offset}; fix or quote it` };
+  if (isRefused) throw parseError(warning);
+  input.warnings?.push(warning);
+}
+
+/** Whether what was just read may yet go on. */
+function isBeingTyped(input: Input): boolean {
+  return input.syntax.typing && input.offset >= input.text.length;
+}
+
+/** A mistake, unless more typing may yet mend it. */
+function incomplete(input: Input, offset: number, what: string): undefined {
+  if (!isBeingTyped(input)) mistake(input, offset, what);
 }
 
 function dangling(input: Input, offset: number): void {
-  if (offset !== NOWHERE) mistake(input, offset, 'an operator with nothing to apply to');
+  if (offset !== NOWHERE) incomplete(input, offset, 'an operator with nothing to apply to');
 }
 
 /** The operator that stands as a word of its own at the offset, which then moves past it. */
@@ -153,7 +163,7 @@ function clause(input: Input, inField: boolean): Node | undefined {
   const { text, offset: start } = input;
   while (input.offset < text.length && text.charCodeAt(input.offset) === MINUS) input.offset++;
   const isNegated = (input.offset - start) % 2 === 1;
-  if (!isValueAt(text, input.offset)) return mistake(input, start, 'a "-" before nothing');
+  if (!isValueAt(text, input.offset)) return incomplete(input, start, 'a "-" before nothing');
   const node = text.charCodeAt(input.offset) === TILDE ? label(input) : scoped(input, inField);
   return node && isNegated ? nodes.negation(node) : node;
 }
@@ -161,7 +171,10 @@ function clause(input: Input, inField: boolean): Node | undefined {
 function label(input: Input): Node | undefined {
   const start = input.offset++;
   const name = classAt(input.text, input.offset) === Char.quote ? quoted(input) : bare(input);
-  return name === '' ? mistake(input, start, 'a "~" with no label') : nodes.label(name);
+  if (name === '') return incomplete(input, start, 'a "~" with no label');
+  if (input.endsInQuotes && isBeingTyped(input)) return undefined;
+  if (allowsLabel(input.syntax, name)) return nodes.label(name);
+  return mistake(input, start, 'a label that may not be typed') ?? nodes.BLANK;
 }
 
 /** A value, with its field if one is named before it. */
@@ -178,11 +191,20 @@ function scoped(input: Input, inField: boolean): Node | undefined {
   if (!mayBind(text, colon + 1)) return unscoped(input, start, name, inField);
 
   const isField = name !== '' && (input.syntax.fields?.has(name) ?? true);
-  if (!isField && input.syntax.refusesOtherFields && !(inField && isTime(input, start))) {
-    mistake(input, start, 'a field that the "fields" option does not list');
-  } else if (isField && !isValueAt(text, colon + 1)) {
+  const isValue = inField && isTime(input, start);
+  if (!isField) {
+    if (!isValue && input.syntax.fields !== undefined)
+      mistake(
+        input,
+        start,
+        'a field that the "fields" option does not list',
+        input.syntax.refusesOtherFields,
+      );
+  } else if (!isValueAt(text, colon + 1)) {
+    input.offset = colon + 1;
+    if (isBeingTyped(input)) return undefined;
     mistake(input, colon, 'a field with no value');
-  } else if (isField && !(inField && isTime(input, start))) {
+  } else if (!isValue) {
     input.offset = colon + 1;
     const ifUnknown =
       classAt(text, colon + 1) === Char.open ? UnknownField.word : UnknownField.text;
@@ -224,8 +246,8 @@ function value(input: Input, inField: boolean): Node | undefined {
   const node = sequence(input, inField);
   input.depth--;
   if (input.offset < text.length) input.offset++;
-  else mistake(input, start, 'a "(" that is never closed');
-  return node ?? mistake(input, start, 'empty parentheses');
+  else incomplete(input, start, 'a "(" that is never closed');
+  return node ?? incomplete(input, start, 'empty parentheses');
 }
 
 /** Reads up to a character of class `stop` or above. */
@@ -248,8 +270,9 @@ function quoted(input: Input): string {
       from = ++end;
     }
   }
-  if (end === text.length) mistake(input, start, 'a quote that is never closed');
   input.offset = Math.min(end + 1, text.length);
+  input.endsInQuotes = end === text.length;
+  if (input.endsInQuotes) incomplete(input, start, 'a quote that is never closed');
   return content + text.slice(from, end);
 }
 
@@ -275,18 +298,23 @@ function term(
     flags |= WordFlags.prefix;
   }
 
+  if (isBeingTyped(input) && !(flags & WordFlags.prefix)) {
+    const isOpen =
+      !isQuoted || (input.endsInQuotes && classAt(text, text.length - 1) !== Char.space);
+    if (isOpen && text !== '') flags |= WordFlags.prefix | WordFlags.unfinished;
+  }
   if (input.syntax.strict) flags |= WordFlags.strict;
   if (hasTokens(text)) {
     return inField ? datedWord(input, start, text, flags) : nodes.bareWord(text, flags, start);
   }
-  if (!inField) return mistake(input, start, 'a word with nothing to search for');
+  if (!inField) return incomplete(input, start, 'a word with nothing to search for');
   input.mayDrop = true;
   return nodes.fieldWord(text, flags | WordFlags.droppable, undefined, start);
 }
 
 /** A word in a field. A date may name its zone, as in `2024-03[Europe/Oslo]`. */
 function datedWord(input: Input, start: number, text: string, flags: number): Node {
-  const isPlain = (flags & (LITERAL | WordFlags.prefix)) === 0;
+  const isPlain = !(flags & LITERAL) && !nodes.hasStar(flags);
   const bracket = isPlain && text.endsWith(']') ? text.indexOf('[') : -1;
   if (bracket > 0 && readingsOf(text.slice(0, bracket), false)?.dates) {
     const zone = TimeZone.find(text.slice(bracket + 1, -1));

@@ -50,8 +50,10 @@ function typeable(node: Node, defaultFields?: readonly string[]): Node {
       return isBuiltWord && !hasTokens(child.text) ? orNothing(node) : node;
     }
     case NodeKind.key:
-      // Text cannot name keys, so this is only for people to read.
+      // Text cannot name keys or ids, so these are only for people to read.
       return nodes.bareWord(`key ${JSON.stringify(node.detail).replaceAll('"', "'")}`, LITERAL);
+    case NodeKind.ids:
+      return nodes.bareWord(`id ${node.detail.join(' ')}`, LITERAL);
     default:
       return node;
   }
@@ -113,7 +115,10 @@ function needsQuotesAtStart(text: string): boolean {
 
 function printWord({ text, flags, detail: readings }: WordNode, afterColon: boolean): string {
   if (readings && (afterColon || text[0] !== '-')) {
-    return readings.dates && readings.zone ? `${text}[${readings.zone.name}]` : text;
+    const value = readings.dates && readings.zone ? `${text}[${readings.zone.name}]` : text;
+    // A value that is still being typed is a prefix too, should its field hold text.
+    const isPrefix = (flags & (WordFlags.prefix | WordFlags.comparison)) === WordFlags.prefix;
+    return isPrefix ? `(${value} OR ${quote(text)}*)` : value;
   }
   const needsQuotes =
     (afterColon

@@ -1,47 +1,68 @@
 import {
   checkFunction,
   checkName,
+  checkNoMore,
   checkOptions,
   checkString,
   isDate,
   outOfRange,
   wrongType,
 } from '../checks.js';
-import type { Bounds, Key, ParseOptions, Term } from '../types.js';
+import type { Bounds, Key, ParseOptions, Ref, Term, Warning } from '../types.js';
+import { checkRef } from '../wire/documents.js';
 import { checkKeyRange } from '../wire/keys.js';
 import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import * as nodes from './nodes.js';
 import { LITERAL, type Node, RangeKind } from './nodes.js';
-import { checkDefaultFields, checkSyntax, parse, type Syntax } from './parser.js';
+import { parse, parseError } from './parser.js';
 import { print } from './printer.js';
 import { rewrite } from './rewriter.js';
+import { checkDefaultFields, checkSyntax, type Syntax } from './syntax.js';
 import type { TimeZone } from './time-zone.js';
 
 const PLAIN_SYNTAX = checkSyntax({});
-const PARSE_OPTIONS = ['defaultFields', 'fields', 'timeZone', 'strict'] as const;
+const PARSE_OPTIONS = [
+  'defaultFields',
+  'fields',
+  'labels',
+  'timeZone',
+  'strict',
+  'typing',
+] as const;
 const BOUNDS = ['from', 'to'] as const;
 const PRIVATE = Symbol();
 
-/** The tree of a query, or of text read with the given syntax. */
-export let nodeOf: (query: Query | string, syntax: Syntax) => Node;
+/**
+ * The tree of a query, or of text read with the given syntax. A strict one also refuses the repairs
+ * made in text that was given to `and` or `or`.
+ */
+export let nodeOf: (query: Query | string, syntax: Syntax, warnings?: Warning[]) => Node;
+
+/** What is kept of the text that a query was made from. */
+interface Origin {
+  /** The zone that it was parsed in, for dates that `mapTerms` brings. */
+  zone?: TimeZone;
+  /** The first repair in an operand that was given as text. */
+  repair?: Warning;
+}
 
 /** What to search for. Immutable, and independent of any index. */
 export class Query {
   readonly #node: Node;
-  /** The zone that it was parsed in, for dates that `mapTerms` brings. */
-  readonly #zone: TimeZone | undefined;
+  readonly #origin: Origin | undefined;
 
-  private constructor(access: symbol, node: Node, zone?: TimeZone) {
+  private constructor(access: symbol, node: Node, origin?: Origin) {
     if (access !== PRIVATE) throw new TypeError('Make a Query with Query.parse or a builder');
     this.#node = node;
-    this.#zone = zone;
+    this.#origin = origin;
   }
 
   static {
-    nodeOf = (query, syntax) => {
-      if (typeof query === 'string') return parse(query, syntax);
-      if (query instanceof Query) return query.#node;
-      throw wrongType('A query', 'a string or a Query', query);
+    nodeOf = (query, syntax, warnings) => {
+      if (typeof query === 'string') return parse(query, syntax, warnings);
+      if (!(query instanceof Query)) throw wrongType('A query', 'a string or a Query', query);
+      if (syntax.strict && query.#origin?.repair) throw parseError(query.#origin.repair);
+      return query.#node;
     };
   }
 
@@ -51,7 +72,7 @@ export class Query {
     const syntax = options === undefined ? PLAIN_SYNTAX : checkSyntax(options);
     let node = parse(checkString(text, 'The text of a query'), syntax);
     if (defaultFields !== undefined) node = nodes.defaults(defaultFields, node);
-    return new Query(PRIVATE, node, syntax.zone);
+    return new Query(PRIVATE, node, syntax.zone && { zone: syntax.zone });
   }
 
   /** The word or phrase in a text field, or the exact value of any other. */
@@ -102,16 +123,32 @@ export class Query {
     return new Query(PRIVATE, nodes.keys(checkKeyRange(prefix, from, to)));
   }
 
+  /** The documents with these ids or keys. */
+  static id(...refs: Ref[]): Query {
+    const checked = refs.map(checkRef);
+    const ids = nodes.ids(checked.filter((ref) => typeof ref === 'number'));
+    // Only an empty rest sorts before every number.
+    const keys = checked
+      .filter((ref) => typeof ref !== 'number')
+      .map((prefix) => nodes.keys({ prefix, from: undefined, to: [-Infinity] }));
+    return new Query(PRIVATE, nodes.group(NodeKind.disjunction, [ids, ...keys]));
+  }
+
   static #inField(field: string, node: Node): Query {
     const name = checkName(field, "A field's name");
     return new Query(PRIVATE, nodes.field(name, UnknownField.nothing, node));
   }
 
   static #join(kind: nodes.GroupNode['kind'], queries: (Query | string)[], empty: Node): Query {
-    const operands = queries.map((query) => nodeOf(query, PLAIN_SYNTAX));
-    const zoned = queries.find((query): query is Query => query instanceof Query && !!query.#zone);
-    const node = operands.length === 0 ? empty : nodes.group(kind, operands);
-    return new Query(PRIVATE, node, zoned ? zoned.#zone : undefined);
+    const repairs: Warning[] = [];
+    const operands = queries.map((query) => nodeOf(query, PLAIN_SYNTAX, repairs));
+    const origin: Origin = { zone: undefined, repair: repairs[0] };
+    for (const query of queries) {
+      if (typeof query === 'string') continue;
+      origin.zone ??= query.#origin?.zone;
+      origin.repair ??= query.#origin?.repair;
+    }
+    return new Query(PRIVATE, operands.length === 0 ? empty : nodes.group(kind, operands), origin);
   }
 
   and(other: Query | string, ...more: (Query | string)[]): Query {
@@ -123,8 +160,10 @@ export class Query {
   }
 
   /** Every document that this does not match. */
-  not(): Query {
-    return new Query(PRIVATE, nodes.negation(this.#node), this.#zone);
+  not(): Query;
+  not(...extra: unknown[]): Query {
+    checkNoMore(extra, 'not()', 'to leave something out, write a.and(b.not())');
+    return new Query(PRIVATE, nodes.negation(this.#node), this.#origin);
   }
 
   /**
@@ -134,7 +173,7 @@ export class Query {
   mapTerms(replace: (term: Term) => string | Query | undefined): Query {
     checkFunction(replace, 'The argument of mapTerms');
     const node = rewrite(this.#node, {
-      zone: this.#zone,
+      zone: this.#origin?.zone,
       replace(term) {
         const result = replace(term);
         if (result === undefined || typeof result === 'string') return result;
@@ -142,10 +181,10 @@ export class Query {
         throw wrongType('What mapTerms is given back', 'a string, a Query or undefined', result);
       },
     });
-    return node === undefined ? this : new Query(PRIVATE, node, this.#zone);
+    return node === undefined ? this : new Query(PRIVATE, node, this.#origin);
   }
 
-  /** Text that parses back to the same query, keys and unknown fields aside. */
+  /** Text that parses back to the same query, keys, ids and unknown fields aside. */
   toString(): string {
     return print(this.#node);
   }

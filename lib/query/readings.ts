@@ -10,13 +10,19 @@ export interface Readings {
   numbers: Interval | undefined;
   dates: Interval | undefined;
   zone: TimeZone | undefined;
+  /** Whether `dates` depend on the time, so that the word must be read again at each use. */
+  isRelative: boolean;
 }
 
 const NUMBER = /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?$/i;
 const DATE =
   /^(\d{4}|[+-]\d{6})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?)?)?$/i;
+const RELATIVE_WORD = /now|today|yesterday/i;
+const SINCE_NOW = /^[Nn][Oo][Ww](?:([+-]\d{1,12})([smhdw]))?$/;
+const DAY_MS = 86_400_000;
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 /** The calendar repeats every 400 years. */
-const CYCLE_MS = 146_097 * 86_400_000;
+const CYCLE_MS = 146_097 * DAY_MS;
 
 const float = new Float64Array(1);
 const floatBits = new BigInt64Array(float.buffer);
@@ -74,6 +80,23 @@ function readDate(text: string, zone: TimeZone | undefined): Interval | undefine
   return [from, from + 10 ** Math.max(0, 3 - (fraction?.length ?? 0))];
 }
 
+/** `today` and `yesterday` are days of the zone's calendar, and `now` and `now-15m` instants. */
+function readRelativeDate(
+  text: string,
+  zone: TimeZone | undefined,
+  now: number,
+): Interval | undefined {
+  const daysAgo = ['today', 'yesterday'].indexOf(text.toLowerCase());
+  if (daysAgo >= 0) {
+    const wall = (Math.floor((now + (zone?.offsetAt(now) ?? 0)) / DAY_MS) - daysAgo) * DAY_MS;
+    return zone ? [zone.instantOf(wall), zone.instantOf(wall + DAY_MS)] : [wall, wall + DAY_MS];
+  }
+  const match = SINCE_NOW.exec(text);
+  if (match === null) return readDate(text, zone);
+  const time = now + (match[2] ? Number(match[1]) * UNIT_MS[match[2] as keyof typeof UNIT_MS] : 0);
+  return [time, time + 1];
+}
+
 type ValueReader = (text: string, zone: TimeZone | undefined) => Interval | undefined;
 
 /** A value, a comparison with one, or `a..b` with either end left open. Backwards, it is no range. */
@@ -99,15 +122,32 @@ function mayBeValue(text: string): boolean {
   return text.charCodeAt(0) <= 0x3e;
 }
 
+/** `now`, `today` and `yesterday` are the only values that begin with a letter. */
+function mayBeRelative(text: string): boolean {
+  const first = text.charCodeAt(0) | 0x20;
+  return first === 0x6e || first === 0x74 || first === 0x79;
+}
+
 export function wholeNumberReading(text: string): Readings | undefined {
   const numbers = mayBeValue(text) ? readNumber(text) : undefined;
-  return numbers && { numbers, dates: undefined, zone: undefined };
+  return numbers && { numbers, dates: undefined, zone: undefined, isRelative: false };
 }
 
 /** A `literal` word is a single value: it cannot hold a comparison or a range. */
-export function readingsOf(text: string, literal: boolean, zone?: TimeZone): Readings | undefined {
-  if (!mayBeValue(text)) return undefined;
+export function readingsOf(
+  text: string,
+  literal: boolean,
+  zone?: TimeZone,
+  now?: number,
+): Readings | undefined {
+  const isRelative = (mayBeValue(text) || mayBeRelative(text)) && RELATIVE_WORD.test(text);
+  if (!isRelative && !mayBeValue(text)) return undefined;
+  let readTime: ValueReader = readDate;
+  if (isRelative) {
+    const time = now ?? Date.now();
+    readTime = (part) => readRelativeDate(part, zone, time);
+  }
   const numbers = literal ? readNumber(text) : readRange(text, readNumber);
-  const dates = literal ? readDate(text, zone) : readRange(text, readDate, zone);
-  return numbers || dates ? { numbers, dates, zone } : undefined;
+  const dates = literal ? readTime(text, zone) : readRange(text, readTime, zone);
+  return numbers || dates ? { numbers, dates, zone, isRelative } : undefined;
 }

@@ -54,7 +54,7 @@ function within(scope: FieldNode | undefined, node: Node): Node {
 
 function respell(old: WordNode, text: string, scope?: FieldNode, zone?: TimeZone): Node {
   nodes.checkQueryLength(text.length);
-  const flags = old.flags & (WordFlags.prefix | WordFlags.strict | LITERAL);
+  const flags = old.flags & (WordFlags.prefix | WordFlags.unfinished | WordFlags.strict | LITERAL);
   if (scope === undefined)
     return hasTokens(text) ? nodes.bareWord(text, flags, old.offset) : nodes.BLANK;
   const ifUnknown = hasTokens(text) ? scope.flags : UnknownField.nothing;

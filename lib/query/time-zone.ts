@@ -31,13 +31,14 @@ export class TimeZone {
    * twice is the first of them; one that is skipped is moved forward by the gap.
    */
   instantOf(wall: number): number {
-    const before = this.#offsetAt(wall - DAY_MS);
-    if (this.#offsetAt(wall - before) === before) return wall - before;
-    const after = this.#offsetAt(wall + DAY_MS);
-    return this.#offsetAt(wall - after) === after ? wall - after : wall - before;
+    const before = this.offsetAt(wall - DAY_MS);
+    if (this.offsetAt(wall - before) === before) return wall - before;
+    const after = this.offsetAt(wall + DAY_MS);
+    return this.offsetAt(wall - after) === after ? wall - after : wall - before;
   }
 
-  #offsetAt(time: number): number {
+  /** How many milliseconds clocks here are ahead of UTC. */
+  offsetAt(time: number): number {
     const shown = this.#format.format(Math.max(-LAST_TIME, Math.min(time, LAST_TIME)));
     const [, sign, hours = 0, minutes = 0, seconds = 0] =
       /GMT([+-])(\d+):(\d+)(?::(\d+))?/.exec(shown) ?? [];

@@ -1,7 +1,7 @@
-import { RockchuckError } from '../errors.js';
-import type { Syntax } from '../query/parser.js';
+import { RockchuckError, timeoutError } from '../errors.js';
+import type { Syntax } from '../query/syntax.js';
 import type { TaskOptions } from '../types.js';
-import { call, deliverWarnings, submit } from '../wire/channel.js';
+import { call, deliverWarnings, type Receiver, submit } from '../wire/channel.js';
 import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
 import { Header, Request } from '../wire/request.js';
@@ -10,6 +10,8 @@ const { statSync } = process.getBuiltinModule('node:fs');
 
 /** Marks the exit listener of every copy of this package, lest two pass each other for ever. */
 const STAYS_LAST = Symbol.for('rockchuck.staysLast');
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const openIds = new Set<number>();
 const collected = new FinalizationRegistry(closeUnattended);
@@ -57,13 +59,16 @@ function watchExit(): void {
 export class Handle {
   readonly path: string;
   readonly syntax: Syntax;
+  /** For reads that give none. */
+  readonly timeoutMs: number;
   /** Whether lookups see the writes of a transaction that is open on this handle. */
   seesOwnWrites = false;
   readonly #id: number;
   #isClosed = false;
   #directory: string | undefined;
 
-  constructor(id: number, path: string, syntax: Syntax) {
+  constructor(id: number, path: string, syntax: Syntax, timeoutMs: number) {
+    this.timeoutMs = timeoutMs;
     this.path = path;
     this.syntax = syntax;
     this.#id = id;
@@ -94,9 +99,29 @@ export class Handle {
     return this.call(request);
   }
 
-  submit(request: Request): Promise<Reply> {
+  /** A read has nothing to leave unfinished, so a signal or a timeout rejects without waiting for it. */
+  submitRead(request: Request, signal: AbortSignal | undefined): Promise<Reply> {
+    const timeoutMs = request.numbers[Header.timeoutMs] as number;
     return new Promise((resolve, reject) => {
-      submit(this.#address(request), { owner: this, resolve, reject });
+      signal?.throwIfAborted();
+      const receiver: Receiver = { owner: this, resolve, reject };
+      const ticket = submit(this.#address(request), receiver);
+      if (signal === undefined && timeoutMs > LONGEST_TIMER_MS) return;
+      const stop = (reason: unknown) => {
+        reject(reason);
+        this.#cancel(ticket);
+      };
+      const onAbort = () => stop(signal?.reason);
+      signal?.addEventListener('abort', onAbort);
+      // The core times the work, and this its wait for a thread. A reply that has come goes first.
+      const timer =
+        timeoutMs > LONGEST_TIMER_MS
+          ? undefined
+          : setTimeout(setImmediate, Math.ceil(timeoutMs), () => stop(timeoutError()));
+      receiver.ended = () => {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', onAbort);
+      };
     });
   }
 
@@ -119,7 +144,7 @@ export class Handle {
       let cancelled: { reason: unknown } | undefined;
       const cancel = (reason: unknown) => {
         cancelled ??= { reason };
-        if (!this.#isClosed) this.call(Request.start(Op.cancel).number(ticket));
+        this.#cancel(ticket);
       };
       const onAbort = () => cancel(signal?.reason);
       const settle = (otherwise: () => void) => {
@@ -157,6 +182,22 @@ export class Handle {
     }
   }
 
+  /** Runs `fn` as the only writer, and commits what it wrote unless it throws. */
+  inTransaction<T>(refusal: string, fn: () => T): T {
+    return this.excludingWrites(refusal, () => {
+      let result: T;
+      this.begin();
+      try {
+        result = fn();
+      } catch (error) {
+        this.abort();
+        throw error;
+      }
+      this.commit();
+      return result;
+    });
+  }
+
   begin(): void {
     this.call(Request.start(Op.begin));
   }
@@ -174,6 +215,10 @@ export class Handle {
     if (this.#isClosed) {
       throw new RockchuckError('CLOSED', `The index at ${this.path} is closed; open it again`);
     }
+  }
+
+  #cancel(ticket: number): void {
+    if (!this.#isClosed) this.call(Request.start(Op.cancel).number(ticket));
   }
 
   #address(request: Request): Request {

@@ -7,6 +7,7 @@ import {
   checkOptions,
   checkSignal,
   checkString,
+  checkTimeout,
 } from '../checks.js';
 import { nodeOf, type Query } from '../query/query.js';
 import type * as types from '../types.js';
@@ -15,23 +16,26 @@ import { checkKeyRange } from '../wire/keys.js';
 import { writeName, writeText } from '../wire/names.js';
 import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
+import { Aggregation } from './aggregation.js';
 import { Handle } from './handle.js';
 import { iterateIds, iterateKeys, waitForChange, watchIds } from './iterators.js';
 import { checkDirectory, openDirectory, openTemporary } from './opening.js';
+import { pageRequest } from './pages.js';
 import { IndexPromises } from './promises.js';
 import * as reads from './reads.js';
+import { runReindex } from './reindex.js';
 import { addInParts, runSnapshot, runTransaction, type Transaction } from './transaction.js';
 import { Writer } from './writer.js';
 
-const SCAN_OPTIONS = ['prefix', 'from', 'to', 'reverse', 'limit'] as const;
+const SCAN_OPTIONS = ['prefix', 'from', 'to', 'reverse', 'limit', 'timeoutMs'] as const;
 
 /**
  * A search index in a directory, which any number of processes and threads may have open at once.
- * Every call sees one committed state.
+ * Every call sees one committed state. `F` types its documents' fields, for the compiler only.
  */
-export class Index extends Writer {
+export class Index<F extends object = types.Fields> extends Writer<F> {
   readonly #handle: Handle;
-  readonly #promises: IndexPromises;
+  readonly #promises: IndexPromises<F>;
 
   private constructor(handle: Handle) {
     if (!(handle instanceof Handle)) throw new TypeError('Open an index with Index.open(dir)');
@@ -45,12 +49,17 @@ export class Index extends Writer {
   }
 
   /** Opens the index in a directory, creating both if need be. */
-  static open(dir: string | URL, options?: types.OpenOptions): Index {
+  static open<F extends object = types.Fields>(
+    dir: string | URL,
+    options?: types.OpenOptions<types.FieldName<F>>,
+  ): Index<F> {
     return new Index(openDirectory(dir, options));
   }
 
   /** A fresh relaxed index that is removed on close. Other processes may open its `path`. */
-  static temporary(options?: types.TemporaryOptions): Index {
+  static temporary<F extends object = types.Fields>(
+    options?: types.TemporaryOptions<types.FieldName<F>>,
+  ): Index<F> {
     return new Index(openTemporary(options));
   }
 
@@ -87,11 +96,11 @@ export class Index extends Writer {
     return reads.fetchState(this.#handle).version;
   }
 
-  get promises(): IndexPromises {
+  get promises(): IndexPromises<F> {
     return this.#promises;
   }
 
-  addAll(entries: Iterable<types.Entry>, options?: types.AddOptions): number[] {
+  addAll(entries: Iterable<types.Entry<F>>, options?: types.AddOptions): number[] {
     return addInParts(this.#handle, entries, options);
   }
 
@@ -99,8 +108,13 @@ export class Index extends Writer {
    * Runs `fn` as the only writer, and commits all that it wrote through `tx`, or on a throw none.
    * `get`, `idOf`, `labelsOf` and `getMeta` see its writes so far. Queries see the index as it was found.
    */
-  transaction<T>(fn: (tx: Transaction) => T): T {
+  transaction<T>(fn: (tx: Transaction<F>) => T): T {
     return runTransaction(this.#handle, fn);
+  }
+
+  /** Builds the index again in place, as one commit, with the kinds of fields fixed afresh. */
+  reindex<Old = F>(options?: types.ReindexOptions<Old>): void {
+    runReindex(this.#handle, options);
   }
 
   /** Runs `fn` with all of its reads seeing one state. */
@@ -110,31 +124,66 @@ export class Index extends Writer {
 
   /** The ids of the matches, newest first unless `order` says otherwise. */
   search(query: Query | string, options?: types.SearchOptions): number[] {
-    return this.#handle.call(reads.searchRequest(this.#handle, query, options)).numbers();
+    return this.#handle.call(reads.searchRequest(this.#handle, query, options, 'now')).numbers();
   }
 
   /** The matches among the documents there are now, lazily. The caller may write between steps. */
   iterate(query: Query | string, options?: types.IterateOptions): IterableIterator<number> {
     const handle = this.#handle;
-    const oldestFirst = reads.isOldestFirst(checkOptions(options, ['order']).order);
+    const { order, timeoutMs } = checkOptions(options, ['order', 'timeoutMs']);
     const node = nodeOf(query, handle.syntax);
-    return iterateIds(handle, node, oldestFirst, 0, reads.fetchState(handle).lastId);
+    const { lastId } = reads.fetchState(handle);
+    return iterateIds(
+      handle,
+      node,
+      reads.isOldestFirst(order),
+      0,
+      lastId,
+      checkTimeout(timeoutMs, handle.timeoutMs),
+    );
   }
 
   /** The exact number of matches. */
-  count(query: Query | string, options?: types.CountOptions): number {
-    return this.#handle.call(reads.countRequest(this.#handle, query, options)).number();
+  count(query: Query | string, options?: types.CountOptions<types.FieldName<F>>): number {
+    return this.#handle.call(reads.countRequest(this.#handle, query, options, 'now')).number();
   }
 
   /** A page of matching documents, and a cursor for the next that is good in any process. */
-  page(query: Query | string, options?: types.PageOptions): types.Page {
-    const { request, read } = reads.pageRequest(this.#handle, query, options);
+  page<Names extends types.FieldName<F> = never>(
+    query: Query | string,
+    options?: types.PageOptions<types.FieldName<F>, Names>,
+  ): types.Page<types.Selected<F, Names>> {
+    const { request, read } = pageRequest(this.#handle, query, options, 'now');
+    return read(this.#handle.call(request));
+  }
+
+  /** Exact summaries of the matches, under the names that they were given. */
+  aggregate<const S extends types.Summaries<F>>(
+    query: Query | string,
+    summaries: S,
+    options?: types.AggregateOptions,
+  ): types.Aggregate<F, S> {
+    const aggregation = new Aggregation(this.#handle, query, summaries, options, 'now');
+    let result: types.Aggregate<F, S> | undefined;
+    while (!result) result = aggregation.read(this.#handle.call(aggregation.request()));
+    return result;
+  }
+
+  /** How typed text is understood, with each repair and each part that cannot match. */
+  explain(query: Query | string, options?: types.ReadOptions): types.Explanation {
+    const { request, read } = reads.explainRequest(this.#handle, query, options, 'now');
     return read(this.#handle.call(request));
   }
 
   /** What the query would match in `text`, were that the value of `field`. */
-  highlight(query: Query | string, field: string, text: string): types.Range[] {
-    const request = reads.queryRequest(Op.highlight, this.#handle, query);
+  highlight(
+    query: Query | string,
+    field: types.FieldName<F>,
+    text: string,
+    options?: types.ReadOptions,
+  ): types.Range[] {
+    const { timeoutMs } = checkOptions(options, ['timeoutMs']);
+    const request = reads.queryRequest(Op.highlight, this.#handle, query, timeoutMs);
     const textEnd = writeName(request, field, 'field').textLength + limits.documentBytes;
     writeText(request, checkString(text, 'text'), textEnd);
     return reads.readRanges(this.#handle.call(request));
@@ -148,13 +197,21 @@ export class Index extends Writer {
   }
 
   /** How many documents, or how many matches of the query, have each label. */
-  labelCounts(query?: Query | string): Map<string, number> {
-    return reads.readLabelCounts(this.#handle.call(reads.labelCountsRequest(this.#handle, query)));
+  labelCounts(query?: Query | string, options?: types.LabelCountsOptions): Map<string, number> {
+    const request = reads.labelCountsRequest(this.#handle, query, options, 'now');
+    return reads.readLabelCounts(this.#handle.call(request));
   }
 
   /** Keys and their ids in key order, lazily. The caller may write between steps. */
   scan(options?: types.ScanOptions): IterableIterator<types.KeyedId> {
-    const { prefix = [], from, to, reverse, limit } = checkOptions(options, SCAN_OPTIONS);
+    const {
+      prefix = [],
+      from,
+      to,
+      reverse,
+      limit,
+      timeoutMs,
+    } = checkOptions(options, SCAN_OPTIONS);
     const range = checkKeyRange(prefix, from, to);
     this.#handle.checkOpen();
     return iterateKeys(
@@ -162,6 +219,7 @@ export class Index extends Writer {
       range,
       checkFlag(reverse, 'reverse'),
       checkBound(limit, 'limit'),
+      checkTimeout(timeoutMs, this.#handle.timeoutMs),
     );
   }
 

@@ -12,7 +12,7 @@ import {
 } from '../wire/keys.js';
 import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
-import { Request } from '../wire/request.js';
+import { Header, Request } from '../wire/request.js';
 import { type Handle, localChanges } from './handle.js';
 import { fetchId, fetchLabels, fetchState, idsRequest } from './reads.js';
 
@@ -30,12 +30,15 @@ export function* iterateIds(
   oldestFirst: boolean,
   after: number,
   lastId: number,
+  timeoutMs = Infinity,
 ): Generator<number, void, undefined> {
+  const clock = { now: 0 };
   let low = after;
   let high = lastId + 1;
   for (let size = FIRST_BATCH; ; size = grown(size)) {
     const changes = localChanges;
-    const ids = handle.call(idsRequest(node, size, oldestFirst, low, high)).numbers();
+    const request = idsRequest(node, size, oldestFirst, low, high, clock);
+    const ids = handle.call(request.fill(Header.timeoutMs, timeoutMs)).numbers();
     for (const id of ids) {
       if (changes === localChanges || fetchLabels(handle, id)) yield id;
     }
@@ -54,6 +57,7 @@ export function* iterateKeys(
   range: KeyRange,
   reverse: boolean,
   limit: number,
+  timeoutMs: number,
 ): Generator<KeyedId, void, undefined> {
   let left = limit;
   let resumeAfter: KeyParts | undefined;
@@ -62,6 +66,7 @@ export function* iterateKeys(
     const changes = localChanges;
     const wanted = Math.min(size, left);
     const request = writeKeyRange(Request.start(Op.scan), range).flag(reverse).number(wanted);
+    request.fill(Header.timeoutMs, timeoutMs);
     const batch = handle.call(writeOptionalKey(request, resumeAfter)).list(readKeyedId);
     resumeAfter = batch[wanted - 1]?.key.slice(); // the caller may change the array that it gets
     for (const item of batch) {

@@ -3,13 +3,14 @@ import {
   checkChoice,
   checkFlag,
   checkName,
-  checkNames,
   checkOptions,
+  checkTimeout,
 } from '../checks.js';
 import { RockchuckError } from '../errors.js';
-import { checkDefaultFields, checkSyntax } from '../query/parser.js';
+import { checkDefaultFields, checkSyntax } from '../query/syntax.js';
 import type { OpenOptions, TemporaryOptions } from '../types.js';
 import { call } from '../wire/channel.js';
+import { writeOptionalFlag, writeOptionalNames } from '../wire/names.js';
 import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
 import { Handle } from './handle.js';
@@ -24,10 +25,12 @@ const TEMPORARY_OPTIONS = [
   'lockTimeoutMs',
   'defaultFields',
   'fields',
+  'labels',
   'timeZone',
   'store',
   'keywords',
   'foldAccents',
+  'timeoutMs',
 ] as const;
 const OPEN_OPTIONS = [...TEMPORARY_OPTIONS, 'mustExist', 'readOnly'] as const;
 
@@ -38,19 +41,10 @@ export function checkDirectory(dir: string | URL): string {
   return resolve(path);
 }
 
-function writeOptionalNames(request: Request, names: unknown, what: string): void {
-  request.flag(names !== undefined);
-  if (names !== undefined) request.strings(checkNames(names, what));
-}
-
-function writeOptionalFlag(request: Request, value: unknown, what: string): void {
-  request.flag(value !== undefined);
-  if (value !== undefined) request.flag(checkFlag(value, what));
-}
-
 function open(path: string, options: OpenOptions, isTemporary: boolean): Handle {
   const { lockTimeoutMs = DEFAULT_LOCK_TIMEOUT_MS } = options;
   const syntax = checkSyntax(options);
+  const timeoutMs = checkTimeout(options.timeoutMs, Infinity);
   const request = Request.start(Op.open)
     .string(path)
     .flag(checkChoice(options.durability, 'durability', 'full', 'relaxed'))
@@ -63,7 +57,7 @@ function open(path: string, options: OpenOptions, isTemporary: boolean): Handle 
   writeOptionalFlag(request, options.store, 'store');
   writeOptionalNames(request, options.keywords, 'keywords');
   writeOptionalFlag(request, options.foldAccents, 'foldAccents');
-  return new Handle(call(request).number(), path, syntax);
+  return new Handle(call(request).number(), path, syntax, timeoutMs);
 }
 
 export function openDirectory(dir: string | URL, options: OpenOptions | undefined): Handle {

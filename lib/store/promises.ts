@@ -1,84 +1,111 @@
+import { checkSignal } from '../checks.js';
 import type { Query } from '../query/query.js';
-import type {
-  AddOptions,
-  CountOptions,
-  Entry,
-  LabelChanges,
-  Page,
-  PageOptions,
-  SearchOptions,
-} from '../types.js';
+import type * as types from '../types.js';
+import { readOptionalDocument } from '../wire/documents.js';
 import { Op } from '../wire/protocol.generated.js';
+import type { Reply } from '../wire/reply.js';
+import { Request } from '../wire/request.js';
+import { Additions, INSIDE_ADD_ALL } from './additions.js';
+import { Aggregation } from './aggregation.js';
+import { type Batch, type BatchResult, runBatch } from './batch.js';
 import type { Handle } from './handle.js';
+import { pageRequest } from './pages.js';
 import * as reads from './reads.js';
-import { readOnlyId } from './writer.js';
-import * as writes from './writes.js';
+import { Writes } from './writes.js';
+
+type With<Options> = Options & types.WaitOptions;
 
 /**
  * An index's calls, off the event loop. Arguments are read at the call. A handle's writes commit in
  * call order, and those in flight together share one flush.
  */
-export class IndexPromises {
+export class IndexPromises<F extends object = types.Fields> extends Writes<F, 'later'> {
   readonly #handle: Handle;
 
   constructor(handle: Handle) {
+    super(handle, async (build, read) => read(await handle.submitWrite(build())));
     this.#handle = handle;
   }
 
-  async search(query: Query | string, options?: SearchOptions): Promise<number[]> {
-    const request = reads.searchRequest(this.#handle, query, options);
-    return (await this.#handle.submit(request)).numbers();
+  async search(query: Query | string, options?: With<types.SearchOptions>): Promise<number[]> {
+    const request = reads.searchRequest(this.#handle, query, options, 'later');
+    return (await this.#read(request, options)).numbers();
   }
 
-  async count(query: Query | string, options?: CountOptions): Promise<number> {
-    const request = reads.countRequest(this.#handle, query, options);
-    return (await this.#handle.submit(request)).number();
+  async count(
+    query: Query | string,
+    options?: With<types.CountOptions<types.FieldName<F>>>,
+  ): Promise<number> {
+    const request = reads.countRequest(this.#handle, query, options, 'later');
+    return (await this.#read(request, options)).number();
   }
 
-  async page(query: Query | string, options?: PageOptions): Promise<Page> {
-    const { request, read } = reads.pageRequest(this.#handle, query, options);
-    return read(await this.#handle.submit(request));
+  async page<Names extends types.FieldName<F> = never>(
+    query: Query | string,
+    options?: With<types.PageOptions<types.FieldName<F>, Names>>,
+  ): Promise<types.Page<types.Selected<F, Names>>> {
+    const { request, read } = pageRequest(this.#handle, query, options, 'later');
+    return read(await this.#read(request, options));
   }
 
-  async labelCounts(query?: Query | string): Promise<Map<string, number>> {
-    const request = reads.labelCountsRequest(this.#handle, query);
-    return reads.readLabelCounts(await this.#handle.submit(request));
-  }
-
-  async add(entry: Entry, options?: AddOptions): Promise<number> {
-    return readOnlyId(await this.#handle.submitWrite(writes.addRequest(entry, options)));
-  }
-
-  async addAll(entries: Iterable<Entry>, options?: AddOptions): Promise<number[]> {
-    const request = this.#handle.excludingWrites(writes.INSIDE_ADD_ALL, () =>
-      writes.addAllRequest(entries, options),
+  async get<Names extends types.FieldName<F> = never>(
+    ref: types.Ref,
+    options?: With<types.GetOptions<Names>>,
+  ): Promise<types.Document<types.Selected<F, Names>> | undefined> {
+    const request = reads.getRequest(
+      Request.start(Op.get).flag(false),
+      this.#handle,
+      ref,
+      options,
+      'later',
     );
-    return (await this.#handle.submitWrite(request)).numbers();
+    return readOptionalDocument(await this.#read(request, options));
   }
 
-  async delete(id: number): Promise<boolean> {
-    return (await this.#handle.submitWrite(writes.idRequest(Op.remove, id))).flag();
+  async labelCounts(
+    query?: Query | string,
+    options?: With<types.LabelCountsOptions>,
+  ): Promise<Map<string, number>> {
+    const request = reads.labelCountsRequest(this.#handle, query, options, 'later');
+    return reads.readLabelCounts(await this.#read(request, options));
   }
 
-  async deleteWhere(query: Query | string): Promise<number> {
-    const request = writes.strictQueryRequest(Op.removeWhere, this.#handle, query);
-    return (await this.#handle.submitWrite(request)).number();
+  async aggregate<const S extends types.Summaries<F>>(
+    query: Query | string,
+    summaries: S,
+    options?: With<types.AggregateOptions>,
+  ): Promise<types.Aggregate<F, S>> {
+    const aggregation = new Aggregation(this.#handle, query, summaries, options, 'later');
+    let result: types.Aggregate<F, S> | undefined;
+    while (!result) result = aggregation.read(await this.#read(aggregation.request(), options));
+    return result;
   }
 
-  async addLabel(id: number, label: string): Promise<void> {
-    await this.#handle.submitWrite(writes.setLabelRequest(id, label, true));
+  async explain(
+    query: Query | string,
+    options?: With<types.ReadOptions>,
+  ): Promise<types.Explanation> {
+    const { request, read } = reads.explainRequest(this.#handle, query, options, 'later');
+    return read(await this.#read(request, options));
   }
 
-  async removeLabel(id: number, label: string): Promise<void> {
-    await this.#handle.submitWrite(writes.setLabelRequest(id, label, false));
+  async addAll(entries: Iterable<types.Entry<F>>, options?: types.AddOptions): Promise<number[]> {
+    const additions = this.#handle.excludingWrites(INSIDE_ADD_ALL, () =>
+      Additions.of(entries, options),
+    );
+    try {
+      return (await this.#handle.submitWrite(additions.request)).numbers();
+    } catch (error) {
+      throw additions.explain(error);
+    }
   }
 
-  async relabel(query: Query | string, changes: LabelChanges): Promise<number> {
-    const request = writes.relabelRequest(this.#handle, query, changes);
-    return (await this.#handle.submitWrite(request)).number();
+  /** Commits all the writes that `fn` queues, or none, and gives their results in order. */
+  async batch(fn: (batch: Batch<F>) => unknown): Promise<BatchResult[]> {
+    return runBatch(this.#handle, fn);
   }
 
-  async setMeta(name: string, text: string): Promise<void> {
-    await this.#handle.submitWrite(writes.setMetaRequest(name, text));
+  #read(request: Request, options: types.WaitOptions | undefined): Promise<Reply> {
+    return this.#handle.submitRead(request, checkSignal(options?.signal));
   }
 }

@@ -1,42 +1,76 @@
 // The requests and replies of the reads that more than one caller makes.
 
-import { limits } from '../addon.js';
-import { checkBound, checkChoice, checkInteger, checkOptions, checkString } from '../checks.js';
-import { type ErrorCode, RockchuckError } from '../errors.js';
-import { writeNode } from '../query/encoder.js';
+import {
+  checkBound,
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  checkString,
+  checkTimeout,
+} from '../checks.js';
+import type { ErrorCode } from '../errors.js';
+import { type Clock, writeNode } from '../query/encoder.js';
 import type { Node } from '../query/nodes.js';
+import { print } from '../query/printer.js';
 import { nodeOf, type Query } from '../query/query.js';
 import type {
   CountOptions,
+  Explanation,
   FieldKind,
-  Hit,
+  GetOptions,
+  LabelCountsOptions,
   Order,
-  Page,
-  PageOptions,
   Range,
+  ReadOptions,
+  Ref,
   SearchOptions,
   Stats,
+  WaitOptions,
+  Warning,
 } from '../types.js';
-import { readDocument } from '../wire/documents.js';
+import { writeRef } from '../wire/documents.js';
 import { type KeyParts, writeKey } from '../wire/keys.js';
-import { writeOptionalName } from '../wire/names.js';
+import { writeOptionalName, writeOptionalNames } from '../wire/names.js';
 import { Op } from '../wire/protocol.generated.js';
 import type { Reply } from '../wire/reply.js';
-import { Request } from '../wire/request.js';
+import { Header, Request } from '../wire/request.js';
 import type { Handle } from './handle.js';
 
-const DEFAULT_PAGE_SIZE = 20;
-const SEARCH_OPTIONS = ['limit', 'order', 'before', 'after'] as const;
-const COUNT_OPTIONS = ['distinct'] as const;
-const PAGE_OPTIONS = ['limit', 'cursor', 'order', 'orderBy', 'collapse', 'snippet'] as const;
+/** Whether a read is synchronous, or one of the promises. */
+export type When = 'now' | 'later';
+export type With<Options> = (Options & WaitOptions) | undefined;
+
+/** The names of a read's options, with those that all reads have. */
+export function readOptions<Name extends string = never>(
+  ...names: Name[]
+): Record<When, (Name | 'timeoutMs' | 'signal')[]> {
+  return { now: [...names, 'timeoutMs'], later: [...names, 'timeoutMs', 'signal'] };
+}
+
+const PLAIN_OPTIONS = readOptions();
+const SEARCH_OPTIONS = readOptions('limit', 'order', 'before', 'after');
+const COUNT_OPTIONS = readOptions('distinct');
+const GET_OPTIONS = readOptions('select');
+const LABEL_COUNTS_OPTIONS = readOptions('prefix');
 
 export function isOldestFirst(order: Order | undefined): boolean {
   return checkChoice(order, 'order', 'newest', 'oldest');
 }
 
-export function queryRequest(op: number, handle: Handle, query: Query | string): Request {
+/** Gives the request the caller's timeout, or else the handle's. */
+export function timed(request: Request, handle: Handle, timeoutMs: number | undefined): Request {
+  return request.fill(Header.timeoutMs, checkTimeout(timeoutMs, handle.timeoutMs));
+}
+
+export function queryRequest(
+  op: number,
+  handle: Handle,
+  query: Query | string,
+  timeoutMs: number | undefined,
+  clock?: Clock,
+): Request {
   const node = nodeOf(query, handle.syntax);
-  return writeNode(Request.start(op), node);
+  return timed(writeNode(Request.start(op), node, clock), handle, timeoutMs);
 }
 
 /** Asks for matching ids above `after` and below `before`. */
@@ -46,61 +80,94 @@ export function idsRequest(
   oldestFirst: boolean,
   after: number,
   before: number,
+  clock?: Clock,
 ): Request {
-  const request = writeNode(Request.start(Op.search), node);
+  const request = writeNode(Request.start(Op.search), node, clock);
   return request.number(limit).flag(oldestFirst).number(after).number(before);
 }
 
-export function searchRequest(handle: Handle, query: Query | string, options?: SearchOptions) {
-  const { limit, order, before, after } = checkOptions(options, SEARCH_OPTIONS);
-  return idsRequest(
+export function searchRequest(
+  handle: Handle,
+  query: Query | string,
+  options: With<SearchOptions>,
+  when: When,
+): Request {
+  const { limit, order, before, after, timeoutMs } = checkOptions(options, SEARCH_OPTIONS[when]);
+  const request = idsRequest(
     nodeOf(query, handle.syntax),
     checkBound(limit, 'limit'),
     isOldestFirst(order),
     after === undefined ? 0 : checkInteger(after, 'after'),
     checkBound(before, 'before'),
   );
+  return timed(request, handle, timeoutMs);
 }
 
-export function countRequest(handle: Handle, query: Query | string, options?: CountOptions) {
-  const { distinct } = checkOptions(options, COUNT_OPTIONS);
-  return writeOptionalName(queryRequest(Op.count, handle, query), distinct, 'distinct');
+export function countRequest(
+  handle: Handle,
+  query: Query | string,
+  options: With<CountOptions>,
+  when: When,
+): Request {
+  const { distinct, timeoutMs } = checkOptions(options, COUNT_OPTIONS[when]);
+  return writeOptionalName(queryRequest(Op.count, handle, query, timeoutMs), distinct, 'distinct');
 }
 
-export function pageRequest(handle: Handle, query: Query | string, options?: PageOptions) {
-  const checked = checkOptions(options, PAGE_OPTIONS);
-  const { limit = DEFAULT_PAGE_SIZE, cursor, order, orderBy, collapse, snippet } = checked;
-  if (cursor !== undefined && checkString(cursor, 'cursor').length > limits.queryBytes) {
-    throw new RockchuckError('PARSE', "The cursor is not one that this index's page() gave");
-  }
-  const request = queryRequest(Op.page, handle, query)
-    .number(checkBound(limit, 'limit', 1))
-    .number(0)
-    .flag(isOldestFirst(order))
-    .optionalString(cursor);
-  writeOptionalName(request, orderBy, 'orderBy');
-  if (orderBy !== undefined) request.flag(!isOldestFirst(order));
-  writeOptionalName(request, collapse, 'collapse');
-  writeOptionalName(request, snippet, 'snippet');
-  return { request, read: readPage };
+/** `lookup` is the request so far. As a callback of an array's method, `get` is also given a position. */
+export function getRequest(
+  lookup: Request,
+  handle: Handle,
+  ref: Ref,
+  options: With<GetOptions>,
+  when: When,
+): Request {
+  const { select, timeoutMs } = checkOptions(
+    typeof options === 'number' ? undefined : options,
+    GET_OPTIONS[when],
+  );
+  return timed(writeOptionalNames(writeRef(lookup, ref), select, 'select'), handle, timeoutMs);
 }
 
-export function labelCountsRequest(handle: Handle, query: Query | string | undefined): Request {
-  return queryRequest(Op.labelCounts, handle, query === undefined ? '*' : query);
+export function labelCountsRequest(
+  handle: Handle,
+  query: Query | string | undefined,
+  options: With<LabelCountsOptions>,
+  when: When,
+): Request {
+  const { prefix = '', timeoutMs } = checkOptions(options, LABEL_COUNTS_OPTIONS[when]);
+  const request = queryRequest(
+    Op.labelCounts,
+    handle,
+    query === undefined ? '*' : query,
+    timeoutMs,
+  );
+  return request.string(checkString(prefix, 'prefix'));
+}
+
+/** The parser knows the repairs, and the core what cannot match. */
+export function explainRequest(
+  handle: Handle,
+  query: Query | string,
+  options: With<ReadOptions>,
+  when: When,
+): { request: Request; read(reply: Reply): Explanation } {
+  const { timeoutMs } = checkOptions(options, PLAIN_OPTIONS[when]);
+  const repairs: Warning[] = [];
+  const node = nodeOf(query, handle.syntax, repairs);
+  return {
+    request: timed(writeNode(Request.start(Op.explain), node), handle, timeoutMs),
+    read(reply) {
+      const found = reply.list(() => ({ offset: reply.number(), message: reply.string() }));
+      return {
+        query: print(node),
+        warnings: [...repairs, ...found].sort((a, b) => a.offset - b.offset),
+      };
+    },
+  };
 }
 
 export function readRanges(reply: Reply): Range[] {
   return reply.list(() => [reply.number(), reply.number()]);
-}
-
-function readHit(reply: Reply): Hit {
-  const hit: Hit = readDocument(reply);
-  if (reply.number() > 0) hit.snippet = { text: reply.string(), ranges: readRanges(reply) };
-  return hit;
-}
-
-function readPage(reply: Reply): Page {
-  return { hits: reply.list(readHit), next: reply.optionalString() };
 }
 
 export function readLabelCounts(reply: Reply): Map<string, number> {
@@ -116,7 +183,7 @@ export function fetchState(handle: Handle): { size: number; version: number; las
 
 /** Gives `undefined` if there is no such document. */
 export function fetchLabels(handle: Handle, id: number): string[] | undefined {
-  const reply = handle.call(Request.start(Op.labelsOf).flag(false).number(id));
+  const reply = handle.call(writeRef(Request.start(Op.labelsOf).flag(false), id));
   return reply.flag() ? reply.strings() : undefined;
 }
 

@@ -1,20 +1,12 @@
 // Everything that spans several requests as one: transactions, snapshots and a large addAll.
 
-import { checkFunction } from '../checks.js';
-import type { AddOptions, Entry } from '../types.js';
+import { checkNotPromise, checkSynchronous } from '../checks.js';
+import type { AddOptions, Entry, Fields } from '../types.js';
 import { Op } from '../wire/protocol.generated.js';
 import { Request } from '../wire/request.js';
+import { Additions, checkEntries, checkIfAbsent, INSIDE_ADD_ALL } from './additions.js';
 import type { Handle } from './handle.js';
 import { Writer } from './writer.js';
-import {
-  addAllRequest,
-  appendEntry,
-  checkEntries,
-  checkIfAbsent,
-  emptyAddRequest,
-  entryCount,
-  INSIDE_ADD_ALL,
-} from './writes.js';
 
 /** The size at which a part of an addAll is sent, so that it stays in the processor's cache. */
 const PART_TEXT_UNITS = 128 * 1024;
@@ -29,7 +21,7 @@ interface State {
 }
 
 /** The writes of one commit. Usable only inside the function that it was given to. */
-export class Transaction extends Writer {
+export class Transaction<F extends object = Fields> extends Writer<F> {
   readonly #handle: Handle;
   readonly #state: State;
 
@@ -44,14 +36,14 @@ export class Transaction extends Writer {
   }
 
   /** If the index refuses one of several entries, the whole transaction fails, even if caught. */
-  addAll(entries: Iterable<Entry>, options?: AddOptions): number[] {
-    const request = checkOpen(this.#state, addAllRequest(entries, options));
-    const isAtomic = entryCount(request) <= 1;
+  addAll(entries: Iterable<Entry<F>>, options?: AddOptions): number[] {
+    const additions = Additions.of(entries, options);
+    checkOpen(this.#state, additions.request);
     try {
-      return this.#handle.call(request).numbers();
+      return this.#handle.call(additions.request).numbers();
     } catch (error) {
-      if (!isAtomic) this.#state.failure = { error };
-      throw error;
+      if (additions.count > 1) this.#state.failure = { error };
+      throw additions.explain(error);
     }
   }
 }
@@ -61,23 +53,6 @@ function checkOpen(state: State, request: Request): Request {
     throw new TypeError('This transaction is over; use tx only inside its function');
   if (state.failure) throw state.failure.error;
   return request;
-}
-
-function mustBeSynchronous(what: string): TypeError {
-  return new TypeError(`The function of a ${what} must be synchronous; await before or after it`);
-}
-
-/** An async function is refused before any of it runs. */
-function checkSynchronous(fn: (argument: never) => unknown, what: string): void {
-  checkFunction(fn, `The argument of ${what}`);
-  if (Symbol.toStringTag in fn) throw mustBeSynchronous(what);
-}
-
-function checkResult<T>(result: T, what: string): T {
-  if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') {
-    throw mustBeSynchronous(what);
-  }
-  return result;
 }
 
 /** Runs `fn`, with the handle's lookups seeing the open transaction's writes or not. */
@@ -91,24 +66,21 @@ function seeing<T>(handle: Handle, seesOwnWrites: boolean, fn: () => T): T {
   }
 }
 
-export function runTransaction<T>(handle: Handle, fn: (tx: Transaction) => T): T {
+export function runTransaction<F extends object, T>(
+  handle: Handle,
+  fn: (tx: Transaction<F>) => T,
+): T {
   checkSynchronous(fn, 'transaction');
-  return handle.excludingWrites(INSIDE_TRANSACTION, () => {
+  return handle.inTransaction(INSIDE_TRANSACTION, () => {
     const state: State = { isOver: false, failure: undefined };
-    let result: T;
-    handle.begin();
     try {
-      result = seeing(handle, true, () => fn(new Transaction(handle, state)));
-      checkResult(result, 'transaction');
+      const result = seeing(handle, true, () => fn(new Transaction(handle, state)));
+      checkNotPromise(result, 'transaction');
       if (state.failure) throw state.failure.error;
-    } catch (error) {
-      handle.abort();
-      throw error;
+      return result;
     } finally {
       state.isOver = true;
     }
-    handle.commit();
-    return result;
   });
 }
 
@@ -116,34 +88,39 @@ export function runSnapshot<T>(handle: Handle, fn: () => T): T {
   checkSynchronous(fn, 'snapshot');
   handle.call(Request.start(Op.holdSnapshot));
   try {
-    return checkResult(seeing(handle, false, fn), 'snapshot');
+    return checkNotPromise(seeing(handle, false, fn), 'snapshot');
   } finally {
     if (!handle.isClosed) handle.call(Request.start(Op.releaseSnapshot));
   }
 }
 
 /** One request if the entries are few; otherwise a transaction, so that memory stays flat. */
-export function addInParts(handle: Handle, entries: Iterable<Entry>, options?: AddOptions) {
+export function addInParts(
+  handle: Handle,
+  entries: Iterable<Entry<object>>,
+  options?: AddOptions,
+): number[] {
   const ifAbsent = checkIfAbsent(options);
-  let request = emptyAddRequest(ifAbsent);
+  let part = new Additions(ifAbsent);
   let ids: number[] | undefined;
   try {
     handle.excludingWrites(INSIDE_ADD_ALL, () => {
       for (const entry of checkEntries(entries)) {
+        const { request } = part;
         if (request.textLength >= PART_TEXT_UNITS || request.numberCount >= PART_NUMBERS) {
           if (ids === undefined) handle.begin();
           ids ??= [];
           ids.push(...handle.call(request).numbers());
-          request = emptyAddRequest(ifAbsent);
+          part = new Additions(ifAbsent, ids.length);
         }
-        appendEntry(request, entry);
+        part.append(entry);
       }
     });
-    if (ids === undefined) return handle.write(request).numbers();
-    ids.push(...handle.call(request).numbers());
+    if (ids === undefined) return handle.write(part.request).numbers();
+    ids.push(...handle.call(part.request).numbers());
   } catch (error) {
     if (ids !== undefined) handle.abort();
-    throw error;
+    throw part.explain(error);
   }
   handle.commit();
   return ids;

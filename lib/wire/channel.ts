@@ -12,6 +12,8 @@ export interface Receiver {
   resolve(reply: Reply): void;
   reject(error: Error): void;
   progress?(done: number, total: number): void;
+  /** Called before `resolve` or `reject`. */
+  ended?(): void;
 }
 
 const replyNumbers = new Float64Array(16384);
@@ -21,10 +23,15 @@ let lastTicket = 0;
 let attachedNumbers: Float64Array | undefined;
 let attachedText: Uint16Array | undefined;
 
-function makeError(code: string, message: string): Error {
+/** For an error that refuses an entry, how many entries came before it in its request. */
+export const refusedEntries = new WeakMap<object, number>();
+
+function makeError(code: string, message: string, entry: number | undefined): Error {
   if (code === 'MISUSE') return new TypeError(message);
   if (code === 'ABORTED') return new DOMException(message, 'AbortError');
-  return new RockchuckError(code as ErrorCode, message);
+  const error = new RockchuckError(code as ErrorCode, message);
+  if (entry !== undefined) refusedEntries.set(error, entry);
+  return error;
 }
 
 const core = addon.connect(makeError, (ticket, event, numbers, text) => {
@@ -41,8 +48,12 @@ const core = addon.connect(makeError, (ticket, event, numbers, text) => {
     return;
   }
   receivers.delete(ticket);
+  receiver.ended?.();
   if (event === Event.done) receiver.resolve(reply);
-  else receiver.reject(makeError(reply.string(), reply.string()));
+  else
+    receiver.reject(
+      makeError(reply.string(), reply.string(), reply.flag() ? reply.number() : undefined),
+    );
 });
 
 export const deliverWarnings: () => void = core.deliverWarnings;

@@ -1,7 +1,7 @@
-// Names, labels and text in a request, within their limits.
+// Names, labels, flags and text in a request, checked and within their limits.
 
 import { limits } from '../addon.js';
-import { checkName, wrongType } from '../checks.js';
+import { checkFlag, checkName, checkNames, wrongType } from '../checks.js';
 import { limitError } from '../errors.js';
 import type { Request } from './request.js';
 
@@ -14,6 +14,18 @@ export function writeName(request: Request, value: unknown, what: string): Reque
 
 export function writeOptionalName(request: Request, value: unknown, what: string): Request {
   return value === undefined ? request.flag(false) : writeName(request.flag(true), value, what);
+}
+
+export function writeOptionalNames(request: Request, names: unknown, what: string): Request {
+  return names === undefined
+    ? request.flag(false)
+    : request.flag(true).strings(checkNames(names, what));
+}
+
+export function writeOptionalFlag(request: Request, value: unknown, what: string): Request {
+  return value === undefined
+    ? request.flag(false)
+    : request.flag(true).flag(checkFlag(value, what));
 }
 
 export function writeLabels(request: Request, labels: unknown, what: string): Request {

@@ -16,30 +16,42 @@ export const Op = {
   count: 12,
   page: 13,
   labelCounts: 14,
-  scan: 15,
-  highlight: 16,
-  analyze: 17,
-  state: 18,
-  stats: 19,
-  get: 20,
-  labelsOf: 21,
-  idOf: 22,
-  getMeta: 23,
-  add: 24,
-  remove: 25,
-  removeWhere: 26,
-  setLabel: 27,
-  relabel: 28,
-  setMeta: 29,
-  changed: 30,
-  compact: 31,
-  backup: 32,
-  verify: 33,
+  aggregate: 15,
+  explain: 16,
+  scan: 17,
+  highlight: 18,
+  analyze: 19,
+  state: 20,
+  stats: 21,
+  get: 22,
+  labelsOf: 23,
+  idOf: 24,
+  getMeta: 25,
+  add: 26,
+  update: 27,
+  remove: 28,
+  removeWhere: 29,
+  setLabel: 30,
+  relabel: 31,
+  setMeta: 32,
+  batch: 33,
+  beginReindex: 34,
+  reindexStored: 35,
+  reindexMapped: 36,
+  changed: 37,
+  compact: 38,
+  backup: 39,
+  verify: 40,
 } as const;
 
 export const KeyPart = {
   number: 0,
   string: 1,
+} as const;
+
+export const RefKind = {
+  id: 0,
+  key: 1,
 } as const;
 
 export const ValueTag = {
@@ -72,8 +84,33 @@ export const NodeKind = {
   present: 8,
   range: 9,
   key: 10,
-  defaults: 11,
-  typed: 12,
+  ids: 11,
+  defaults: 12,
+  typed: 13,
+} as const;
+
+export const Interval = {
+  width: 0,
+  second: 1,
+  minute: 2,
+  hour: 3,
+  day: 4,
+  week: 5,
+  month: 6,
+  year: 7,
+} as const;
+
+export const SummaryKind = {
+  top: 0,
+  histogram: 1,
+  stats: 2,
+  percentiles: 3,
+  distinct: 4,
+} as const;
+
+export const SummaryResult = {
+  buckets: 0,
+  values: 1,
 } as const;
 
 export const Event = {
@@ -87,4 +124,6 @@ export const WordFlags = {
   prefix: 1,
   droppable: 2,
   strict: 4,
+  comparison: 8,
+  unfinished: 16,
 } as const;

@@ -1,5 +1,5 @@
 /** Positions in a request's numbers. */
-export const Header = { op: 0, handle: 1, ticket: 2, size: 3 } as const;
+export const Header = { op: 0, handle: 1, ticket: 2, timeoutMs: 3, size: 4 } as const;
 
 /** Up to this length, a loop copies a string faster than a call into Node does. */
 const SHORT_STRING = 28;
@@ -26,6 +26,7 @@ export class Request {
     numbers[Header.op] = op;
     numbers[Header.handle] = 0;
     numbers[Header.ticket] = 0;
+    numbers[Header.timeoutMs] = Infinity;
     request.numberCount = Header.size;
     request.textLength = 0;
     return request;
@@ -78,6 +79,18 @@ export class Request {
   strings(values: readonly string[]): this {
     this.number(values.length);
     for (const value of values) this.string(value);
+    return this;
+  }
+
+  /** Writes the op and the parts of another request, which is then done with. */
+  embed(other: Request): this {
+    this.number(other.numbers[Header.op] as number);
+    for (let i = Header.size; i < other.numberCount; i++) this.number(other.numbers[i] as number);
+    const end = this.textLength + other.textLength;
+    if (end > this.text.length) this.#growText(end);
+    this.text.set(other.text.subarray(0, other.textLength), this.textLength);
+    this.textLength = end;
+    other.release();
     return this;
   }
 

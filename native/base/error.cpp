@@ -5,9 +5,9 @@
 namespace rockchuck {
 
 std::string_view name_of(Code code) {
-  static constexpr std::array<std::string_view, 12> kNames = {
-      "BUSY",      "CLOSED", "CORRUPT",   "IO",      "LIMIT",  "MISMATCH",
-      "NOT_FOUND", "PARSE",  "READ_ONLY", "VERSION", "MISUSE", "ABORTED"};
+  static constexpr std::array<std::string_view, 13> kNames = {
+      "BUSY",  "CLOSED",    "CORRUPT", "IO",     "LIMIT",   "MISMATCH", "NOT_FOUND",
+      "PARSE", "READ_ONLY", "VERSION", "MISUSE", "ABORTED", "TIMEOUT"};
   return kNames.at(static_cast<size_t>(code));
 }
 
@@ -29,7 +29,7 @@ Failure Failure::current() {
   try {
     throw;
   } catch (const Error& error) {
-    return {error.code(), error.what()};
+    return {error.code(), error.what(), error.entry()};
   } catch (const std::bad_alloc&) {
     return {Code::io, "Out of memory (ENOMEM). Free some, or do less in one call."};
   } catch (const std::exception& error) {

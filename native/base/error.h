@@ -22,16 +22,25 @@ enum class Code : uint8_t {
   read_only,
   version,
   misuse,
-  aborted
+  aborted,
+  timeout
 };
 
 class Error : public std::runtime_error {
 public:
-  Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  Error(Code code, const std::string& message, std::optional<size_t> entry = std::nullopt)
+      : std::runtime_error(message), code_(code), entry_(entry) {}
   Code code() const { return code_; }
+  // Which of a request's entries was refused.
+  std::optional<size_t> entry() const { return entry_; }
+  // Whether it is about the input, and not about the machine or the index.
+  bool is_refusal() const {
+    return code_ == Code::mismatch || code_ == Code::limit || code_ == Code::misuse;
+  }
 
 private:
   Code code_;
+  std::optional<size_t> entry_;
 };
 
 std::string_view name_of(Code code);
@@ -44,6 +53,7 @@ std::string_view name_of(Code code);
 struct Failure {
   Code code;
   std::string message;
+  std::optional<size_t> entry{};
 
   // Describes the exception being handled.
   static Failure current();

@@ -16,5 +16,6 @@ inline constexpr size_t kMetaBytes = size_t{4} << 20; // all entries together
 inline constexpr size_t kQueryBytes = size_t{1} << 20;
 inline constexpr size_t kClauses = 8192; // words, phrases, labels, ranges and keys
 inline constexpr size_t kNesting = 128;
+inline constexpr size_t kBuckets = 1'000'000; // that one call to `aggregate` gives
 
 } // namespace rockchuck::limits

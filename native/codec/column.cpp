@@ -1,4 +1,3 @@
-// The sparse form of a column.
 #include "codec/column.h"
 
 namespace rockchuck::codec {
@@ -7,6 +6,35 @@ uint64_t ColumnBlock::sparse_at(Doc row) const {
   const auto found =
       std::ranges::partition_point(entries_, [row](SparseEntry entry) { return entry.row < row; });
   return found != entries_.end() && found->row == row ? found->value : 0;
+}
+
+size_t ColumnBlock::read(std::span<const Doc> rows, uint64_t* __restrict values) const {
+  const Doc first = rows[0] / kColumnRows * kColumnRows;
+  const Doc end = first + kColumnRows;
+  size_t count = 0;
+  if (!is_full() || header_.layout.width == kRawWidth) {
+    for (; count < rows.size() && rows[count] < end; ++count) values[count] = at(rows[count]);
+    return count;
+  }
+  const unsigned width = header_.layout.width;
+  const unsigned shift = header_.layout.shift;
+  const uint64_t least = header_.least;
+  for (; count < rows.size() && rows[count] < end; ++count) {
+    values[count] = least + (read_bits(rows_, size_t{rows[count] - first} * width, width) << shift);
+  }
+  return count;
+}
+
+bool Column::read(std::span<const Doc> rows, uint64_t* values) const {
+  bool has_all = true;
+  while (!rows.empty()) {
+    const ColumnBlock own = block(rows[0]);
+    const size_t count = own.read(rows, values);
+    has_all = has_all && (own.is_full() || std::find(values, values + count, 0) == values + count);
+    rows = rows.subspan(count);
+    values += count;
+  }
+  return has_all;
 }
 
 Column Column::sparse(const Source& source, uint64_t offset, uint64_t entries) {

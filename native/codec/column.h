@@ -58,6 +58,10 @@ public:
     return code == 0 ? 0 : header_.least + ((code - 1) << layout.shift);
   }
 
+  // Writes the values of the first rows that are in this block, and returns how many those are.
+  size_t read(std::span<const Doc> rows, uint64_t* values) const;
+  bool is_full() const { return header_.layout.full != 0; }
+
 private:
   uint64_t sparse_at(Doc row) const;
 
@@ -100,6 +104,9 @@ public:
     return {head, source_->read(base_ + uint64_t{layout.word} * 8, size).data()};
   }
   uint64_t at(Doc row) const { return source_ == nullptr ? 0 : block(row).at(row); }
+
+  // Writes the value of each of the ascending rows. Returns whether none is zero.
+  bool read(std::span<const Doc> rows, uint64_t* values) const;
 
   // Of the blocks that hold the rows from `begin` up to `end`.
   ValueBounds bounds(Doc begin, Doc end) const {

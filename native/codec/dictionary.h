@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "base/deadline.h"
 #include "base/varint.h"
 #include "codec/bit_packing.h"
 #include "codec/postings.h"
@@ -111,6 +112,7 @@ public:
     for (uint32_t at = first, end = 0; at < stop; at = end) {
       end = std::min(stop, round_up(at + 1, kBlockTerms));
       if (since > 0 && newest_in(at / kBlockTerms) < since) continue;
+      Deadline::check_seldom();
       const TermBlock block = block_of(at);
       for (; at < end; ++at) {
         if (since == 0 || block.last(at % kBlockTerms) >= since) visit(block, at % kBlockTerms);

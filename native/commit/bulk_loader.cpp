@@ -103,10 +103,12 @@ storage::NewSegment BulkLoader::build(Job& job, const storage::Destination& dest
   const std::shared_ptr<BulkMemory::Buffers>& buffers = job.buffers;
   const std::shared_ptr<const os::Mapping> memory(buffers, &buffers->arena);
   const uint64_t sequence = destination.identity.number;
-  live::Builder builder(memory->bytes(), nullptr, store_.rules(), &buffers->sorter);
+  live::Builder builder(memory->bytes(), nullptr, rules_, &buffers->sorter);
   builder.format(store_.identity(codec::FileKind::live, sequence));
+  std::vector<Id> kept_ids;
   while (const std::optional<Batch> batch = job.take(builder.header().extent.docs)) {
     builder.apply_part({batch->ops.view(), store_.path()});
+    kept_ids.insert(kept_ids.end(), batch->kept_ids.begin(), batch->kept_ids.end());
   }
   builder.end_commit();
 
@@ -114,8 +116,8 @@ storage::NewSegment BulkLoader::build(Job& job, const storage::Destination& dest
       std::make_shared<live::LiveSegment>(memory, store_.path(), job.first_id, sequence);
   segment->advance(1);
   labels::LabelCache labels({{segment}, segment::SegmentList::Coverage::partial});
-  storage::NewSegment sealed =
-      storage::merge_segments(labels, 0, 1, job.catalog, destination, job.task, &buffers->sorter);
+  storage::NewSegment sealed = storage::merge_segments(labels, 0, 1, job.catalog, destination,
+                                                       job.task, {&buffers->sorter, kept_ids});
   if (buffers->arena.bytes().size() == BulkMemory::kSize) memory_.give_back(buffers);
   return sealed;
 }

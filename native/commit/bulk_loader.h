@@ -2,11 +2,12 @@
 // they arrive, and written as sealed segments that one manifest swap commits.
 #pragma once
 
+#include <condition_variable>
 #include <deque>
 #include <future>
 
+#include "commit/batch.h"
 #include "commit/bulk_memory.h"
-#include "commit/tail.h"
 #include "storage/sealing.h"
 
 namespace rockchuck::commit {
@@ -16,8 +17,8 @@ public:
   // Gives the catalog with all that the commit has defined so far.
   using CatalogSource = Callback<segment::Catalog()>;
 
-  BulkLoader(const storage::Store& store, BulkMemory& memory, Id first_id)
-      : store_(store), memory_(memory), next_id_(first_id) {}
+  BulkLoader(const storage::Store& store, const live::Rules& rules, BulkMemory& memory, Id first_id)
+      : store_(store), rules_(rules), memory_(memory), next_id_(first_id) {}
   // Removes the files of the segments that `finish` has not returned.
   ~BulkLoader();
 
@@ -54,6 +55,7 @@ private:
   storage::NewSegment build(Job& job, const storage::Destination& destination);
 
   const storage::Store& store_;
+  live::Rules rules_;
   BulkMemory& memory_;
   Id next_id_;
   // What the newest job has been given.

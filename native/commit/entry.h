@@ -30,7 +30,6 @@ struct Value {
 
 struct Entry {
   std::string_view key; // encoded; empty for none
-  size_t key_parts;
   std::span<const Value> fields;
   std::optional<std::span<const std::string_view>> labels;
 };

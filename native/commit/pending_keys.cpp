@@ -27,11 +27,12 @@ Verdict judge_by_key(const Query& query, std::string_view key) {
 } // namespace
 
 void PendingKeys::clear() {
-  if (!ids_.empty()) *this = {};
+  if (!ids_.empty() || !replaced_.empty()) *this = {};
 }
 
 void PendingKeys::record(std::string_view key, Id id, Id replaced) {
-  not_yet_in_order_.push_back(&*ids_.insert_or_assign(std::string(key), id).first);
+  if (!key.empty())
+    not_yet_in_order_.push_back(&*ids_.insert_or_assign(std::string(key), id).first);
   if (replaced != 0) replaced_.push_back(replaced);
 }
 

@@ -14,7 +14,7 @@ namespace rockchuck::commit {
 class PendingKeys {
 public:
   void clear();
-  // `replaced` is 0 if the key was not in use.
+  // `key` is empty if the document has none, and `replaced` is 0 if it replaces none.
   void record(std::string_view key, Id id, Id replaced);
 
   // The last document that was added under the key, or 0.

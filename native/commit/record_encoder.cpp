@@ -16,8 +16,11 @@ void RecordEncoder::start(const segment::Catalog& committed) {
 }
 
 const segment::Field* RecordEncoder::field(FieldId id) const {
-  const size_t committed = committed_->fields().size();
-  return id < committed ? committed_->field(id) : kept_.field(static_cast<FieldId>(id - committed));
+  for (const segment::Catalog* catalog : {committed_, &kept_, &new_}) {
+    if (id < catalog->fields().size()) return catalog->field(id);
+    id -= catalog->fields().size();
+  }
+  return nullptr;
 }
 
 std::optional<RecordEncoder::Known> RecordEncoder::find(std::string_view name) const {

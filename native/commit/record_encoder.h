@@ -15,7 +15,7 @@ public:
   // Keeps the last record's new fields, and appends the operations that define them.
   void keep_new_fields(Buffer& ops);
 
-  // Of a field that is committed, or that this transaction has kept. Null if there is none.
+  // Of a field that is committed, kept, or new in the last record. Null if there is none.
   const segment::Field* field(FieldId id) const;
 
 private:

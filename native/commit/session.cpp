@@ -88,7 +88,8 @@ bool Session::await(CommitPoint point) {
 
 Tail& Session::tail() {
   const uint64_t number = view().manifest().tail()->file;
-  if (!writer_.tail_ || writer_.tail_->number() != number) writer_.tail_.emplace(store_, number);
+  if (!writer_.tail_ || writer_.tail_->number() != number)
+    writer_.tail_.emplace(store_, view().manifest().rules, number);
   return *writer_.tail_;
 }
 
@@ -116,7 +117,7 @@ void Session::publish_and_end() {
 }
 
 void Session::publish(bool keeps_role) {
-  const CommitPoint point = view().point();
+  const CommitPoint point = has_staged_ ? view().point() : base_;
   const uint64_t version = view().totals().version;
   const bool is_new = has_staged_;
   const bool will_sync = is_new && !store_.options().relaxed;
@@ -139,7 +140,7 @@ void Session::publish(bool keeps_role) {
   }
   writer_.view_is_ahead_.store(false, std::memory_order_release);
   if (is_new) state_.publish(point);
-  base_ = std::max(base_, point);
+  base_ = point;
   published_version_ = std::max(published_version_, version);
 }
 

@@ -62,7 +62,7 @@ void Session::start_new_tail() {
   std::vector<NewFile> files;
   Manifest next = without_tail(Closing::freeze_if_able, files);
   const uint64_t number = store_.take_file_number();
-  Tail::create(store_, number, files);
+  Tail::create(store_, next.rules, number, files);
   next.segments.push_back({SegmentEntry::State::tail, number, {next.totals.next_id, 0, number, 0}});
   swap_in(std::move(next), files);
   state_.start_log(store_.identity(codec::FileKind::log, number), log::kFirstRecord);

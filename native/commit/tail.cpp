@@ -20,7 +20,7 @@ std::shared_ptr<storage::LogFile> open_log(storage::Store& store, uint64_t numbe
 
 } // namespace
 
-void Tail::create(const storage::Store& store, uint64_t number,
+void Tail::create(const storage::Store& store, const live::Rules& rules, uint64_t number,
                   std::vector<storage::NewFile>& files) {
   const os::File& log =
       files.emplace_back(store.directory(), storage::name_of(FileKind::log, number)).file();
@@ -33,18 +33,18 @@ void Tail::create(const storage::Store& store, uint64_t number,
       files.emplace_back(store.directory(), storage::name_of(FileKind::live, number)).file();
   live.overwrite_in_place();
   const os::Mapping memory(live, storage::kLiveCapacity, os::Access::write);
-  live::Builder builder(memory.bytes(), &live, store.rules());
+  live::Builder builder(memory.bytes(), &live, rules);
   builder.format(store.identity(FileKind::live, number));
   builder.header().log_reserved = kLogStep;
 }
 
-Tail::Tail(storage::Store& store, uint64_t number)
+Tail::Tail(storage::Store& store, const live::Rules& rules, uint64_t number)
     : state_(store.commits()), log_(open_log(store, number)),
       log_memory_(log_->file(), kLogCapacity, os::Access::write),
       live_(storage::open_listed(store.directory(), FileKind::live, number, os::Access::write)),
       memory_(live::map_segment(live_, storage::kLiveCapacity, os::Access::write,
                                 store.identity(FileKind::live, number))),
-      builder_(memory_.bytes(), &live_, store.rules()) {
+      builder_(memory_.bytes(), &live_, rules) {
   if (log_->file().size() < builder_.header().log_reserved)
     fail_corrupt(log_->file().path(), "it is cut short");
 }

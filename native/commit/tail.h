@@ -1,30 +1,18 @@
 // The log and the live segment that commits go to. Only for the holder of the writer's role.
 #pragma once
 
+#include "commit/batch.h"
 #include "storage/store.h"
 
 namespace rockchuck::commit {
 
-// What a live segment may hold, which bounds the time to seal it or to rebuild it after a crash.
-// The weight of operations is their bytes, plus an allowance where they make far more than that.
-inline constexpr uint64_t kMaxWeight = uint64_t{6} << 20;
-
-// The operations of a commit, or of a part of a bulk commit.
-struct Batch {
-  Buffer ops;
-  uint64_t extra_weight = 0;
-  Doc docs = 0;
-
-  uint64_t weight() const { return ops.size() + extra_weight; }
-};
-
 class Tail {
 public:
   // Makes the files of a new one. They count only once a manifest lists them.
-  static void create(const storage::Store& store, uint64_t number,
+  static void create(const storage::Store& store, const live::Rules& rules, uint64_t number,
                      std::vector<storage::NewFile>& files);
 
-  Tail(storage::Store& store, uint64_t number);
+  Tail(storage::Store& store, const live::Rules& rules, uint64_t number);
 
   const std::shared_ptr<storage::LogFile>& log() const { return log_; }
   uint64_t number() const { return log_->identity().number; }

@@ -1,8 +1,8 @@
 #include "commit/transaction.h"
 
+#include "commit/record_patch.h"
 #include "labels/lookup.h"
 #include "search/keys.h"
-#include "search/walk.h"
 #include "segment/record.h"
 #include "segment/terms.h"
 
@@ -13,23 +13,14 @@ using log::OpKind;
 using segment::check_name;
 using segment::kDeleted;
 
-// A label change takes this many bytes in a live segment, though only a byte or so in the log.
-constexpr uint64_t kChangeWeight = 16;
+} // namespace
 
-void check_labels(std::span<const std::string_view> labels) {
+void Transaction::check_labels(std::span<const std::string_view> labels) {
   for (const std::string_view label : labels) {
     if (label == kDeleted) fail(Code::misuse, "A label must not be empty.");
     check_name("The label", label);
   }
 }
-
-[[noreturn]] void fail_blind(const std::string& what) {
-  fail(Code::misuse, "This query " + what +
-                         ". A transaction's queries see the index as it was found, so put this "
-                         "call first, or go by id.");
-}
-
-} // namespace
 
 void Transaction::begin(Writer::Session& session) {
   session_ = &session;
@@ -60,6 +51,7 @@ void Transaction::clear() {
   batch_.ops.clear();
   batch_ = {batch_.ops.capacity() > kKeptBytes ? Buffer() : std::move(batch_.ops)};
   catalog_ops_.clear();
+  if (patched_.capacity() > kKeptBytes) patched_ = {};
   labels_.clear();
   record_offsets_.clear();
   if (!meta_.empty()) meta_ = TextMap<std::string>();
@@ -73,7 +65,9 @@ segment::Catalog Transaction::catalog() const {
 }
 
 void Transaction::hand_to_bulk_loader() {
-  if (!bulk_) bulk_.emplace(view().store(), session_->bulk_memory(), view().totals().next_id);
+  if (!bulk_)
+    bulk_.emplace(view().store(), view().manifest().rules, session_->bulk_memory(),
+                  view().totals().next_id);
   if (!batch_.ops.empty()) bulk_->add(std::exchange(batch_, {}), [this] { return catalog(); });
   record_offsets_.clear();
 }
@@ -88,8 +82,6 @@ bool Transaction::is_large() const {
 // large. An operation that is heavier than a whole batch gets a batch of its own.
 void Transaction::make_room(uint64_t weight, Doc docs) {
   constexpr uint64_t kFraming = 16;
-  // A bulk batch is small enough to be still in the processor's cache when it is inverted.
-  constexpr uint64_t kBulkBatchWeight = uint64_t{128} << 10;
   ++effects_;
   const bool is_full =
       batch_.weight() + weight + kFraming > (bulk_ ? kBulkBatchWeight : kMaxWeight);
@@ -111,8 +103,7 @@ void Transaction::change(std::string_view label, std::span<const Id> ids, bool a
   scratch_.clear();
   log::put_ids(scratch_, ids);
   make_room(label.size() + scratch_.size() + kChangeWeight * ids.size(), 0);
-  log::put_op(batch_.ops, {attached ? OpKind::attach : OpKind::detach, label, scratch_.view()});
-  batch_.extra_weight += kChangeWeight * ids.size();
+  batch_.add_changes(label, scratch_.view(), ids.size(), attached);
   labels_.record(label, ids, attached);
   if (label == kDeleted) totals_.documents -= ids.size();
 }
@@ -156,8 +147,8 @@ ByteReader Transaction::record_of(Id id) {
   }
   ByteReader ops(batch_.ops.view().subspan(record_offsets_[id - first_in_batch]), path);
   const ByteReader record(log::read_op(ops).value, path);
-  return view().store().rules().store_text ? record
-                                           : ByteReader(segment::without_text(record, room), path);
+  return view().manifest().rules.store_text ? record
+                                            : ByteReader(segment::without_text(record, room), path);
 }
 
 const std::string* Transaction::meta(std::string_view name) const {
@@ -170,29 +161,62 @@ Id Transaction::add(const Entry& entry, bool if_absent) {
   if (entry.labels) check_labels(*entry.labels);
   const Id replaced = entry.key.empty() ? 0 : id_of_key(entry.key);
   if (replaced != 0 && if_absent) return replaced;
-  std::vector<std::string> inherited;
-  if (replaced != 0 && !entry.labels) inherited = labels_of(replaced);
+  return add_record(record, replaced, entry.labels);
+}
 
+// For a record of the encoder's last fields. Without `labels` it takes those of `replaced`.
+Id Transaction::add_record(Bytes record, Id replaced,
+                           std::optional<std::span<const std::string_view>> labels) {
+  std::vector<std::string> inherited;
+  if (replaced != 0 && !labels) inherited = labels_of(replaced);
   scratch_.clear();
   encoder_.keep_new_fields(scratch_);
   if (!scratch_.empty()) add_catalog_ops(scratch_.view());
-  // Each proper prefix of the key is indexed too.
-  const uint64_t branch_weight = entry.key.size() * entry.key_parts / 2;
-  make_room(record.size() + branch_weight, 1);
+
+  const std::string_view key = segment::key_of({record, view().store().path()});
+  const uint64_t key_weight = weight_of_key(key);
+  make_room(record.size() + key_weight, 1);
   record_offsets_.push_back(static_cast<uint32_t>(batch_.ops.size()));
-  log::put_op(batch_.ops, {OpKind::document, {}, record});
-  batch_.extra_weight += branch_weight;
-  ++batch_.docs;
+  batch_.add_document(record, key_weight);
   ++totals_.documents;
   const Id id = totals_.next_id++;
 
-  if (!entry.key.empty()) keys_.record(entry.key, id, replaced);
+  keys_.record(key, id, replaced);
   if (replaced != 0) change(kDeleted, {&replaced, 1}, true);
   for (const std::string& label : inherited) change(label, {&id, 1}, true);
-  if (entry.labels) {
-    for (const std::string_view label : *entry.labels) change(label, {&id, 1}, true);
-  }
+  for (const std::string_view label : labels.value_or(std::span<const std::string_view>()))
+    change(label, {&id, 1}, true);
   return id;
+}
+
+Id Transaction::update(Id id, std::span<const Value> fields,
+                       std::span<const std::string_view> attach,
+                       std::span<const std::string_view> detach) {
+  check_labels(attach);
+  check_labels(detach);
+  if (!fields.empty() && !view().manifest().rules.store_text) {
+    fail(Code::mismatch, "update needs the document's text to change its fields, and this index "
+                         "was made with store: false. Add the whole document again.");
+  }
+  check_alive(id);
+  if (!fields.empty()) {
+    const ByteReader patch(encoder_.encode({{}, fields, {}}), view().store().path());
+    const ByteReader old = record_of(id);
+    apply_patch(old, patch, encoder_, patched_);
+    if (!std::ranges::equal(patched_, old.rest()))
+      id = add_record(patched_.view(), id, std::nullopt);
+  }
+  for (const std::string_view label : detach) set_label(id, label, false);
+  for (const std::string_view label : attach) set_label(id, label, true);
+  return id;
+}
+
+void Transaction::check_alive(Id id) {
+  if (is_alive(id)) return;
+  if (id == 0)
+    fail(Code::not_found, "There is no document with that id or key. It may have been deleted.");
+  fail(Code::not_found, "There is no document " + std::to_string(id) +
+                            ". It may have been deleted, or replaced under its key.");
 }
 
 bool Transaction::remove(Id id) {
@@ -201,68 +225,15 @@ bool Transaction::remove(Id id) {
   return true;
 }
 
-template <class Visit> void Transaction::for_each_match(const plan::Node& plan, Visit visit) {
-  const bool has_changes = !labels_.empty();
-  labels_.index();
-  search::for_each_match(view().snapshot(), plan, [&](size_t segment, std::span<Doc> docs) {
-    if (has_changes) {
-      const codec::IdMap& ids = view().segments()[segment].ids();
-      const auto is_deleted = [&](Doc doc) {
-        return labels_.has(ids.id_of(doc), kDeleted).has_value();
-      };
-      docs = docs.first(docs.size() - std::ranges::remove_if(docs, is_deleted).size());
-    }
-    visit(segment, docs);
-  });
-}
-
-// The plan of a query that chooses documents to change.
-const plan::Node& Transaction::bind_targets(const plan::Query& query) {
-  const plan::Node& plan =
-      view().bind(query, {.refuses_unknown_fields = view().totals().documents > 0,
-                          .refuses_unreadable_words = true});
-  if (keys_.is_covered_by(query, [this](Id id) { return is_alive(id); })) {
-    fail_blind("has a key range that covers a document which the transaction has added");
-  }
-  if (!keys_.has_replaced_any()) return plan;
-  search::for_each_match(view().snapshot(), plan, [&](size_t segment, std::span<const Doc> docs) {
-    const codec::IdMap& ids = view().segments()[segment].ids();
-    if (std::ranges::any_of(docs, [&](Doc doc) { return keys_.has_replaced(ids.id_of(doc)); })) {
-      fail_blind("matches a document which the transaction has replaced");
-    }
-  });
-  return plan;
-}
-
 void Transaction::set_label_in_place(std::string_view label, std::span<const Id> ids,
                                      bool attached) {
   change(label, ids, attached);
   if (!ids.empty()) labels_.note_changed_in_place(label);
 }
 
-uint64_t Transaction::remove_where(const plan::Query& query) {
-  const plan::Node& plan = bind_targets(query);
-  plan::for_each_leaf(query, [&](const plan::Query& leaf, bool /*is_negated*/) {
-    if (leaf.kind == plan::Query::Kind::label && labels_.was_changed_in_place(leaf.text)) {
-      fail_blind("names the label " + quote(leaf.text) + ", which the transaction has changed");
-    }
-  });
-  const uint64_t before = totals_.documents;
-  Array<Id> ids;
-  for_each_match(plan, [&](size_t segment, std::span<const Doc> docs) {
-    ids.clear();
-    for (const Doc doc : docs) ids.push_back(view().segments()[segment].ids().id_of(doc));
-    change(kDeleted, ids.view(), true);
-  });
-  return before - totals_.documents;
-}
-
 void Transaction::set_label(Id id, std::string_view label, bool attached) {
   check_labels({&label, 1});
-  if (!is_alive(id)) {
-    fail(Code::not_found, "There is no document " + std::to_string(id) +
-                              ". It may have been deleted, or replaced under its key.");
-  }
+  check_alive(id);
   std::optional<bool> has = labels_.has(id, label);
   if (!has) {
     const auto place = view().snapshot().locate(id);
@@ -270,37 +241,6 @@ void Transaction::set_label(Id id, std::string_view label, bool attached) {
           view().snapshot().labels().decoded_members(place->segment, label).contains(place->doc);
   }
   if (*has != attached) set_label_in_place(label, {&id, 1}, attached);
-}
-
-uint64_t Transaction::relabel(const plan::Query& query, std::span<const std::string_view> attach,
-                              std::span<const std::string_view> detach) {
-  check_labels(attach);
-  check_labels(detach);
-  const plan::Node& plan = bind_targets(query);
-  std::map<std::string_view, bool> wanted;
-  for (const std::string_view label : attach) wanted.emplace(label, true);
-  for (const std::string_view label : detach) wanted.emplace(label, false);
-
-  uint64_t count = 0;
-  Array<Id> ids;
-  std::vector<uint8_t> changed;
-  for_each_match(plan, [&](size_t segment, std::span<const Doc> docs) {
-    const codec::IdMap& map = view().segments()[segment].ids();
-    changed.assign(docs.size(), 0);
-    for (const auto& [label, attached] : wanted) {
-      const labels::DocSet& members = view().snapshot().labels().decoded_members(segment, label);
-      ids.clear();
-      for (size_t i = 0; i < docs.size(); ++i) {
-        const Id id = map.id_of(docs[i]);
-        if (labels_.has(id, label).value_or(members.contains(docs[i])) == attached) continue;
-        ids.push_back(id);
-        changed[i] = 1;
-      }
-      set_label_in_place(label, ids.view(), attached);
-    }
-    count += static_cast<uint64_t>(std::ranges::count(changed, 1));
-  });
-  return count;
 }
 
 void Transaction::define_keywords(std::span<const std::string> names) {

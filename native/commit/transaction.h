@@ -39,6 +39,9 @@ public:
   }
 
   Id add(const Entry& entry, bool if_absent);
+  // Returns the document's id, which is a new one if its fields changed.
+  Id update(Id id, std::span<const Value> fields, std::span<const std::string_view> attach,
+            std::span<const std::string_view> detach);
   bool remove(Id id);
   uint64_t remove_where(const plan::Query& query);
   void set_label(Id id, std::string_view label, bool attached);
@@ -59,6 +62,9 @@ public:
   const RecordEncoder& fields() const { return encoder_; }
 
 private:
+  static void check_labels(std::span<const std::string_view> labels);
+  void check_alive(Id id);
+  Id add_record(Bytes record, Id replaced, std::optional<std::span<const std::string_view>> labels);
   const plan::Node& bind_targets(const plan::Query& query);
   void set_label_in_place(std::string_view label, std::span<const Id> ids, bool attached);
   // Calls visit(segment, docs) with the matches that this transaction has not deleted.
@@ -87,6 +93,7 @@ private:
   size_t meta_bytes_ = 0;
   PendingKeys keys_;
   PendingLabels labels_;
+  Buffer patched_;
   Buffer scratch_;
 };
 

@@ -11,11 +11,16 @@ Index::Writing::Writing(Index& index, Session::Base base) : index_(index) {
 
 Index::Writing::~Writing() {
   if (session_->has_role()) transaction().clear();
+  reindexer_.reset();
   session_.reset();
   index_.maintenance_.after_writing();
 }
 
 uint64_t Index::Writing::commit() {
+  if (reindexer_) {
+    reindexer_->commit();
+    return session_->published_version();
+  }
   const uint64_t version = transaction().finish();
   transaction().clear();
   return version;

@@ -1,6 +1,7 @@
 // An open index: the parts that one handle is made of.
 #pragma once
 
+#include "commit/reindexer.h"
 #include "commit/transaction.h"
 #include "upkeep/maintenance.h"
 
@@ -21,6 +22,8 @@ public:
 
     commit::Transaction& transaction() { return index_.transaction_; }
     Session& session() { return *session_; }
+    // If it is set, it is committed in place of the transaction.
+    std::optional<commit::Reindexer>& reindexer() { return reindexer_; }
     // Returns the version that includes the transaction.
     uint64_t commit();
     // Drops whatever has not been committed.
@@ -31,6 +34,7 @@ public:
   private:
     Index& index_;
     std::optional<Session> session_;
+    std::optional<commit::Reindexer> reindexer_;
   };
 
   Index(const std::string& path, storage::Options options);

@@ -1,5 +1,6 @@
 #include "labels/label_cache.h"
 
+#include "base/deadline.h"
 #include "segment/terms.h"
 
 namespace rockchuck::labels {
@@ -36,6 +37,8 @@ void LabelCache::catch_up(size_t segment, std::string_view label, Members& membe
   Id previous_id = 0;
   Doc previous_doc = 0;
   const auto apply = [&](Id id, bool attached) {
+    // Stopping here is safe: the changes so far are replayed next time.
+    Deadline::check_seldom();
     const Doc doc = ids.lower_bound(id, id >= previous_id ? previous_doc : 0);
     previous_id = id;
     previous_doc = doc;

@@ -1,5 +1,6 @@
 #include "labels/lookup.h"
 
+#include "base/deadline.h"
 #include "base/hash.h"
 #include "segment/terms.h"
 
@@ -29,19 +30,25 @@ std::vector<std::string> labels_of(const SegmentList& segments, segment::Place p
   return labels;
 }
 
-std::vector<std::string> label_names(const SegmentList& segments, size_t segment) {
+std::vector<std::string> label_names(const SegmentList& segments, size_t segment,
+                                     std::string_view prefix) {
   std::vector<std::string> names;
   for (size_t i = segment; i < segments.size(); ++i) {
     const Segment& other = segments[i];
     const bool unsettled = other.placement().sequence > segments[segment].placement().settled;
     if (i != segment && (!unsettled || other.changes() == 0)) continue;
-    other.label_names([&](std::string_view label, bool changed) {
+    other.label_names(prefix, [&](std::string_view label, bool changed) {
+      Deadline::check_seldom();
       if (label != segment::kDeleted && (changed ? unsettled : i == segment)) {
         names.emplace_back(label);
       }
     });
   }
-  if (!std::ranges::is_sorted(names)) std::ranges::sort(names);
+  if (!std::ranges::is_sorted(names))
+    std::ranges::sort(names, [](const std::string& a, const std::string& b) {
+      Deadline::check_seldom();
+      return a < b;
+    });
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }

@@ -170,6 +170,7 @@ bool LiveSegment::find_range(std::string_view from, std::string_view to, segment
                              Doc /*since*/, PostingsVisitor visit) const {
   for (const Term* term = around(from).second; term != nullptr && term->text() < to;
        term = after(*term)) {
+    Deadline::check_seldom();
     if (!segment::has_field(fields, term->field)) continue;
     if (const Postings postings = postings_of(*term); postings.count > 0) visit(postings);
   }
@@ -242,10 +243,12 @@ void LiveSegment::changes_of(Id id, LabelVisitor visit) const {
   }
 }
 
-void LiveSegment::label_names(Callback<void(std::string_view, bool)> visit) const {
+void LiveSegment::label_names(std::string_view prefix,
+                              Callback<void(std::string_view, bool)> visit) const {
   Buffer room;
-  for (const Term* term = around(segment::make_term(room, Space::label, "")).second;
-       term != nullptr && segment::is_in(Space::label, term->text()); term = after(*term)) {
+  const std::string_view first = segment::make_term(room, Space::label, prefix);
+  for (const Term* term = around(first).second; term != nullptr && term->text().starts_with(first);
+       term = after(*term)) {
     visit(term->text().substr(1), true);
   }
 }

@@ -42,7 +42,8 @@ public:
   void changes_to(std::string_view label, Id begin, Id end, uint32_t since,
                   ChangeVisitor visit) const override;
   void changes_of(Id id, LabelVisitor visit) const override;
-  void label_names(Callback<void(std::string_view, bool)> visit) const override;
+  void label_names(std::string_view prefix,
+                   Callback<void(std::string_view, bool)> visit) const override;
 
 private:
   class Cursor;

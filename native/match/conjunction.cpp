@@ -62,6 +62,7 @@ private:
     uint64_t* bits = clear_bits(window);
     lead_.mark(window, bits);
     for (const Step& step : steps_.subspan(1, cheap_ - 1)) {
+      Deadline::check();
       step.matcher->mask(window, bits, step.required);
     }
     return bits;
@@ -70,6 +71,7 @@ private:
   size_t thin(Doc* docs, size_t count, size_t first_step) {
     for (const Step& step : steps_.subspan(first_step)) {
       if (count == 0) return 0;
+      Deadline::check();
       count =
           step.required ? step.matcher->filter(docs, count) : step.matcher->exclude(docs, count);
     }

@@ -49,6 +49,7 @@ public:
 
   void mark(Window window, uint64_t* bits) override {
     for (Matcher* part : parts_) {
+      Deadline::check();
       if (!window.within(part->estimate().extent).empty()) part->mark(window, bits);
     }
   }
@@ -61,7 +62,10 @@ public:
   }
 
   size_t exclude(Doc* docs, size_t count) override {
-    for (Matcher* part : parts_) count = count == 0 ? 0 : part->exclude(docs, count);
+    for (size_t i = 0; i < parts_.size() && count > 0; ++i) {
+      Deadline::check();
+      count = parts_[i]->exclude(docs, count);
+    }
     return count;
   }
 
@@ -141,6 +145,7 @@ Matcher* any_of(const Context& context, std::span<const codec::Postings> terms) 
 void TermUnion::add(const codec::Postings& term) {
   // Past this many, going through them for each window would cost more than one bitmap of them.
   constexpr size_t kMostRareTerms = 4096;
+  Deadline::check_seldom();
   if (term.count > codec::kBlockDocs || term.is_dense()) {
     parts_.push_back(open_term(context_, term));
   } else if (rare_.size() < kMostRareTerms) {

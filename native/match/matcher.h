@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/deadline.h"
 #include "base/ids.h"
 
 namespace rockchuck::match {

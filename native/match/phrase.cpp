@@ -18,10 +18,15 @@ bool has_long_phrase(const SequenceFinder& phrase, size_t doc, std::span<const P
   Array<uint64_t> places;
   for (size_t term = 0; term < terms.size(); ++term) {
     for (PositionReader list(terms[term].lists[doc], terms[term].limit); list.next();) {
+      Deadline::check_seldom();
       places.push_back(uint64_t{list.position()} << 32 | term);
     }
   }
-  if (terms.size() > 1) std::ranges::sort(places);
+  if (terms.size() > 1)
+    std::ranges::sort(places, [](uint64_t a, uint64_t b) {
+      Deadline::check_seldom();
+      return a < b;
+    });
   PositionReader last;
   if (ending != nullptr) last = {ending->lists[doc], ending->limit};
   bool more = last.next();
@@ -56,6 +61,7 @@ public:
     kernels.set_bits(docs, count, unmatched, window.begin);
     Doc* found = scratch.buffer<Doc>(window.size());
     phrase_.endings->for_each(window.begin, [&](const codec::Postings& postings) {
+      Deadline::check();
       if (postings.last < window.begin) return;
       const Arena::Scope ending_scope(scratch);
       TermMatcher* ending = open_term(context_, postings);
@@ -73,6 +79,7 @@ private:
     const size_t batch = long_ == nullptr ? 256 : 16;
     size_t kept = 0;
     for (size_t at = 0; at < count; at += batch) {
+      Deadline::check();
       const size_t found = keep_batch({docs + at, std::min(batch, count - at)}, ending);
       std::memmove(docs + kept, docs + at, found * sizeof(Doc));
       kept += found;

@@ -30,7 +30,10 @@ struct ListTest {
 
   bool holds(uint64_t start) {
     bool any = false;
-    more.for_each_from(start, [&](uint64_t value) { any = any || test.holds(value); });
+    more.for_each_from(start, [&](uint64_t value) {
+      Deadline::check_seldom();
+      any = any || test.holds(value);
+    });
     return any;
   }
   static Overlap overlap(const codec::ColumnHeader& header) {

@@ -75,6 +75,7 @@ bool walk(Matcher& matcher, Arena& scratch, DocRange range, Order order, size_t 
   Doc size = likely < kMaxWindow ? round_up(static_cast<Doc>(likely) + 1, 64) : kMaxWindow;
   auto candidates = static_cast<Doc>(std::clamp<size_t>(wanted, codec::kBlockDocs, kMaxWindow));
   for (Window rest = Window::covering(range.begin, range.end - 1); !rest.empty();) {
+    Deadline::check();
     rest = matcher.narrow(rest, order);
     if (rest.empty()) break;
     const Doc reach = std::min(size, rest.size());

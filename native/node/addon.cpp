@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "node/event_loop_mailbox.h"
+#include "summary/calendar.h"
 #include "wire/service.h"
 
 namespace rockchuck::node {
@@ -73,8 +74,12 @@ private:
 
   void throw_into(Napi::Env env, const Failure& failure) {
     try {
-      napi_throw(env, make_error_.Call({Napi::String::New(env, std::string(name_of(failure.code))),
-                                        Napi::String::New(env, failure.message)}));
+      napi_throw(env,
+                 make_error_.Call({Napi::String::New(env, std::string(name_of(failure.code))),
+                                   Napi::String::New(env, failure.message),
+                                   failure.entry
+                                       ? Napi::Number::New(env, static_cast<double>(*failure.entry))
+                                       : env.Undefined()}));
     } catch (const Napi::Error&) {
       return; // The thread is being terminated, and nobody can be told.
     }
@@ -95,6 +100,7 @@ Napi::Object stated_limits(Napi::Env env) {
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, size_t>>{
            {"documentBytes", limits::kDocumentBytes},
            {"valueDepth", limits::kValueDepth},
+           {"eraMs", summary::Calendar::kEraMs},
            {"fields", limits::kFields},
            {"nameBytes", limits::kNameBytes},
            {"keyBytes", limits::kKeyBytes},

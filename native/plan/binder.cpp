@@ -16,6 +16,11 @@ segment::Fields sorted_set(std::span<FieldId> fields) {
   return fields.first(fields.size() - std::ranges::unique(fields).size());
 }
 
+std::string describe(const Query& word) {
+  const std::string place = word.offset ? " at offset " + std::to_string(*word.offset) : "";
+  return "The word " + quote(word.text) + (word.is_prefix ? "*" : "") + place;
+}
+
 std::string_view advice_for(FieldKind kind) {
   switch (kind) {
   case FieldKind::number: return "Write a number, as in 100, >2.5 or 10..20.";
@@ -54,10 +59,11 @@ const Node* Binder::part(const Query& query, const Scope& scope) {
   case Kind::field: return field(query, scope);
   case Kind::present: return scope.named ? builder_.present(*scope.named) : &kAll;
   case Kind::range: return range(query, scope);
+  case Kind::ids: return builder_.ids(query.ids);
   case Kind::keys: return builder_.keys(*query.keys);
   case Kind::defaults:
     for (const std::string_view name : query.names) {
-      if (name != kEveryField && !find_field(name)) note_unknown_field(name);
+      if (name != kEveryField && !find_field(name)) note_unknown_field(query, name);
     }
     return part(query.children[0], default_scope(query.names));
   case Kind::typed: {
@@ -84,7 +90,7 @@ const Node* Binder::field(const Query& query, const Scope& scope) {
 
 // People type colons that name no field, as in `14:45` or `Re:(draft)`, and those must still match.
 const Node* Binder::unknown_field(const Query& query, const Scope& scope) {
-  note_unknown_field(query.text);
+  note_unknown_field(query, query.text);
   const Query& child = query.children[0];
   if (query.if_unknown == IfUnknown::nothing) return &kNone;
   if (query.if_unknown == IfUnknown::text) {
@@ -93,6 +99,7 @@ const Node* Binder::unknown_field(const Query& query, const Scope& scope) {
                  .is_prefix = child.is_prefix || child.kind == Kind::present,
                  .is_droppable = child.is_droppable,
                  .is_strict = child.is_strict,
+                 .is_unfinished = child.is_unfinished,
                  .offset = query.offset,
                  .text = arena_.copy(text)},
                 scope);
@@ -105,6 +112,7 @@ const Node* Binder::unknown_field(const Query& query, const Scope& scope) {
 }
 
 const Node* Binder::word(const Query& query, const Scope& scope) {
+  if (query.is_comparison && scope.named) check_comparison(query, *scope.named);
   const Node* tokens =
       scope.text.empty() ? nullptr : builder_.tokens(scope.text, query.text, query.is_prefix);
   if (scope.values.empty()) return tokens != nullptr ? tokens : unreadable(query, scope);
@@ -121,8 +129,8 @@ const Node* Binder::value(const Query& word, FieldId field) {
   const FieldKind kind = kind_of(field);
   if (kind == FieldKind::keyword) return builder_.keyword(field, word.text, word.is_prefix);
   if (kind == FieldKind::boolean) {
-    const bool is_boolean =
-        !word.is_prefix && (word.text == segment::kTrue || word.text == segment::kFalse);
+    const bool is_boolean = (!word.is_prefix || word.is_unfinished) &&
+                            (word.text == segment::kTrue || word.text == segment::kFalse);
     return is_boolean ? builder_.keyword(field, word.text, false) : nullptr;
   }
   const Bounds bounds = kind == FieldKind::number ? word.numbers : word.dates;
@@ -130,21 +138,29 @@ const Node* Binder::value(const Query& word, FieldId field) {
 }
 
 const Node* Binder::unreadable(const Query& word, const Scope& scope) {
-  const bool is_refused = rules_.refuses_unreadable_words || word.is_strict;
   // An index without a field for bare words may simply not have been given any documents yet.
-  if (scope.named ? is_refused : rules_.refuses_unknown_fields) {
-    std::string message = "The word " + quote(word.text) + (word.is_prefix ? "*" : "");
-    if (word.offset) message += " at offset " + std::to_string(*word.offset);
-    if (!scope.named) {
-      fail(Code::parse, message + " suits none of the default fields, so nothing was changed. "
-                                  "Name its field, or check defaultFields.");
-    }
+  const bool is_refused =
+      scope.named ? rules_.refuses_unreadable_words || (word.is_strict && !word.is_unfinished)
+                  : rules_.refuses_unknown_fields;
+  complain(word, is_refused, [&] {
+    if (!scope.named)
+      return describe(word) +
+             " suits none of the default fields. Name its field, or check defaultFields.";
     const segment::Field& field = catalog_.fields()[*scope.named];
-    fail(Code::parse, message + " cannot be read for the " + std::string(name_of(field.kind)) +
-                          " field " + quote(field.name) + ". " +
-                          std::string(advice_for(field.kind)));
-  }
-  return word.is_droppable ? nullptr : &kNone;
+    return describe(word) + " cannot be read for the " + std::string(name_of(field.kind)) +
+           " field " + quote(field.name) + ". " + std::string(advice_for(field.kind));
+  });
+  return word.is_droppable || (word.is_unfinished && scope.named) ? nullptr : &kNone;
+}
+
+// In a field that holds no numbers, `>=40` would silently be the word `40`.
+void Binder::check_comparison(const Query& word, FieldId field) const {
+  if (is_numeric(kind_of(field)) || field >= catalog_.fields().size()) return;
+  complain(word, rules_.refuses_unreadable_words || word.is_strict, [&] {
+    return describe(word) + " is a comparison, and the field " +
+           quote(catalog_.fields()[field].name) + " is a " + std::string(name_of(kind_of(field))) +
+           " field. To mean that very text, put it in quotes.";
+  });
 }
 
 const Node* Binder::range(const Query& query, const Scope& scope) {
@@ -185,11 +201,16 @@ Binder::Scope Binder::default_scope(std::optional<std::span<const std::string_vi
   return {sorted_set(text.view()), sorted_set(values.view())};
 }
 
-void Binder::note_unknown_field(std::string_view name) const {
-  if (!rules_.refuses_unknown_fields) return;
-  fail(Code::parse, "The index has no field " + quote(name) +
-                        ", so nothing was changed. Check its spelling, or put text that has a "
-                        "colon in quotes.");
+void Binder::note_unknown_field(const Query& query, std::string_view name) const {
+  complain(query, rules_.refuses_unknown_fields, [&] {
+    return "The index has no field " + quote(name) +
+           ". Check its spelling, or put text that has a colon in quotes.";
+  });
+}
+
+void Binder::complain(const Query& query, bool is_refused, Callback<std::string()> message) const {
+  if (is_refused) fail(Code::parse, message());
+  if (rules_.warnings != nullptr) rules_.warnings->push_back({query.offset.value_or(0), message()});
 }
 
 } // namespace rockchuck::plan

@@ -7,6 +7,12 @@
 
 namespace rockchuck::plan {
 
+// A part of a query that cannot match as it was probably meant to.
+struct Warning {
+  uint32_t offset;
+  std::string message;
+};
+
 class Binder {
 public:
   struct Rules {
@@ -18,6 +24,8 @@ public:
     bool refuses_unreadable_words = false;
     // If the index lacks this field, it counts as a text field, numbered after the last.
     std::optional<std::string_view> assumed_field{};
+    // Gets what is not refused.
+    std::vector<Warning>* warnings = nullptr;
   };
 
   Binder(const segment::Catalog& catalog, Workspace& work, const Rules& rules)
@@ -48,7 +56,9 @@ private:
   std::optional<FieldId> find_field(std::string_view name) const;
   segment::FieldKind kind_of(FieldId field) const;
   Scope default_scope(std::optional<std::span<const std::string_view>> names);
-  void note_unknown_field(std::string_view name) const;
+  void check_comparison(const Query& word, FieldId field) const;
+  void note_unknown_field(const Query& query, std::string_view name) const;
+  void complain(const Query& query, bool is_refused, Callback<std::string()> message) const;
 
   const segment::Catalog& catalog_;
   Arena& arena_;

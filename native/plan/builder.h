@@ -30,6 +30,7 @@ public:
   const Node* present(FieldId field);
   const Node* range(FieldId field, Bounds bounds);
   const Node* keys(const KeyRange& range);
+  const Node* ids(std::span<const Id> ids) { return make({.kind = Node::Kind::ids, .ids = ids}); }
 
   bool has_tokens(std::string_view text) { return work_.analyzer.analyze(text).size() > 0; }
 

@@ -46,6 +46,7 @@ public:
 
 private:
   Matcher* compile(const Node& node) {
+    Deadline::check();
     switch (node.kind) {
     case Kind::none: return nullptr;
     case Kind::all: return match::everything(context_);
@@ -55,6 +56,7 @@ private:
     case Kind::range:
       return match::in_range(context_, segment_.column(node.fields[0]),
                              segment_.more_values(node.fields[0]), node.least, node.greatest);
+    case Kind::ids: return any_id(node.ids);
     case Kind::disjunction: return any_child(node);
     default: break;
     }
@@ -78,6 +80,19 @@ private:
     }
   }
 
+  Matcher* any_id(std::span<const Id> ids) {
+    const auto begin = std::ranges::lower_bound(ids, segment_.placement().first_id);
+    const auto end = std::ranges::lower_bound(ids, segment_.placement().end_id);
+    Doc* docs = context_.nodes.buffer<Doc>(static_cast<size_t>(end - begin));
+    uint32_t count = 0;
+    for (const Id id : std::span(begin, end)) {
+      if (const std::optional<Doc> doc = segment_.ids().find(id)) docs[count++] = *doc;
+    }
+    if (count == 0) return nullptr;
+    return match::open_term(
+        context_, {.count = count, .last = docs[count - 1], .docs = bytes_of<Doc>({docs, count})});
+  }
+
   Matcher* any_child(const Node& node) {
     ArenaList<Matcher*> parts(context_.nodes);
     for (const Node* child : node.children) {
@@ -87,6 +102,7 @@ private:
   }
 
   std::span<Postings> find(std::string_view text, segment::Fields fields) {
+    Deadline::check_seldom();
     ArenaList<Postings> found(context_.nodes);
     segment_.find(text, fields, found);
     return found.view();

@@ -17,6 +17,7 @@ struct Node {
     term_range, // any term from `text` up to `to`, in any of `fields`
     phrase,     // `sequence` of `tokens`, and then any term of `ending`
     label,      // `text`
+    ids,        // `ids`
     range       // of the column of `fields[0]`
   };
 
@@ -34,6 +35,7 @@ struct Node {
   std::span<const std::string_view> tokens{}; // distinct
   std::span<const uint32_t> sequence{};
   const Node* ending = nullptr; // a term range
+  std::span<const Id> ids{};
   uint64_t least = 0;
   uint64_t greatest = 0;
 };

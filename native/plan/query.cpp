@@ -25,6 +25,7 @@ uint64_t fingerprint(const Query& query, uint64_t seed) {
   seed = mix(mix(seed, query.is_prefix ? 1 : 0), query.children.size());
   seed = hash_text(seed, query.keys != nullptr ? query.keys->prefix : query.text);
   for (const std::string_view name : query.names) seed = hash_text(seed, name);
+  for (const Id id : query.ids) seed = mix(seed, id);
   for (const Query& child : query.children) seed = fingerprint(child, seed);
   return seed;
 }

@@ -51,6 +51,7 @@ struct Query {
     present,  // the enclosing field has a value
     range,    // `numbers` or `dates` of the enclosing field, whichever is known
     keys,     // `keys`
+    ids,      // `ids`, ascending
     defaults, // the child, with `names` as its default fields
     typed     // the child, which matches nothing if all its words are dropped
   };
@@ -61,6 +62,10 @@ struct Query {
   bool is_droppable = false;
   // Parsed strictly: a word that does not suit its field is an error, even in a read.
   bool is_strict = false;
+  // Typed with `<`, `>` or `..` around a number or a date.
+  bool is_comparison = false;
+  // The user is still typing it. Where it is not yet a value, it is dropped.
+  bool is_unfinished = false;
   IfUnknown if_unknown = IfUnknown::nothing;
   // Where it stands in the typed text, unless it was built.
   std::optional<uint32_t> offset{};
@@ -70,6 +75,7 @@ struct Query {
   Bounds dates{};
   std::span<const std::string_view> names{};
   const KeyRange* keys = nullptr;
+  std::span<const Id> ids{};
 };
 
 // Visits every part that has no children, and says whether it stands under an odd number of

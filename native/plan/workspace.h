@@ -7,11 +7,15 @@
 namespace rockchuck::plan {
 
 struct Workspace {
-  explicit Workspace(bool fold_accents) : analyzer(fold_accents) {}
+  // Only between reads.
+  void use_folding(bool accents) {
+    if (std::exchange(folds_accents, accents) != accents) analyzer = text::Analyzer(accents);
+  }
 
   Arena nodes; // the request's strings, its plan and its matchers
   Arena scratch;
-  text::Analyzer analyzer;
+  bool folds_accents = true;
+  text::Analyzer analyzer{folds_accents};
   Buffer term;
   Buffer record;
 };

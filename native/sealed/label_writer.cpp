@@ -46,7 +46,7 @@ Patches gather_patches(const segment::SegmentList& list, std::span<const MergeIn
                                   : target.settled < source.placement().sequence;
     };
     std::optional<std::string> previous;
-    source.label_names([&](std::string_view label, bool changed) {
+    source.label_names({}, [&](std::string_view label, bool changed) {
       if (!changed || previous == label) return;
       previous = label;
       std::vector<Patch>* own = nullptr;

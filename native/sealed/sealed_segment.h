@@ -44,8 +44,9 @@ public:
     labels_.changes_to(label, begin, end, visit);
   }
   void changes_of(Id id, LabelVisitor visit) const override { labels_.changes_of(id, visit); }
-  void label_names(Callback<void(std::string_view, bool)> visit) const override {
-    labels_.names(visit);
+  void label_names(std::string_view prefix,
+                   Callback<void(std::string_view, bool)> visit) const override {
+    labels_.names(prefix, visit);
   }
 
 private:

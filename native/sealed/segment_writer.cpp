@@ -48,8 +48,7 @@ void write_records(std::span<const MergeInput> inputs, codec::Sink& sink, Buffer
 } // namespace
 
 Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
-                      const segment::Catalog& catalog, codec::Sink& sink,
-                      live::TokenSorter* tokens) {
+                      const segment::Catalog& catalog, codec::Sink& sink, const BulkParts& bulk) {
   const segment::SegmentList& list = cache.segments();
   std::vector<MergeInput> inputs;
   Doc docs = 0;
@@ -61,14 +60,15 @@ Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
     codec::put_section(contents, tag, std::exchange(section, {}));
   };
   codec::IdMapWriter ids;
-  for_each_survivor(inputs,
-                    [&](const auto& segment, Doc doc) { ids.add(segment.ids().id_of(doc)); });
+  for_each_survivor(inputs, [&](const auto& segment, Doc doc) {
+    ids.add(bulk.ids.empty() ? segment.ids().id_of(doc) : bulk.ids[doc]);
+  });
   ids.finish(sink, section);
   end_section(Section::ids);
   write_records(inputs, sink, section);
   end_section(Section::records);
   ColumnsWriter columns(inputs, catalog, docs, sink);
-  write_terms(inputs, tokens, columns, sink, section);
+  write_terms(inputs, bulk.tokens, columns, sink, section);
   end_section(Section::terms);
   const Doc patches = write_labels(cache, inputs, docs, sink, section);
   end_section(Section::labels);
@@ -78,8 +78,9 @@ Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
   const segment::Segment& newest = list[list.size() - 1];
   const bool may_grow = end < list.size() && newest.is_live();
   const segment::Placement& last = list[end - 1].placement();
-  return {{list[begin].placement().first_id, last.end_id, last.sequence,
-           newest.placement().sequence - (may_grow ? 1 : 0)},
+  const Id first_id = bulk.ids.empty() ? list[begin].placement().first_id : bulk.ids.front();
+  const Id end_id = bulk.ids.empty() ? last.end_id : bulk.ids.back() + 1;
+  return {{first_id, end_id, last.sequence, newest.placement().sequence - (may_grow ? 1 : 0)},
           sink.finish(contents.view()),
           docs == 0 && patches == 0};
 }

@@ -8,6 +8,12 @@
 
 namespace rockchuck::sealed {
 
+// What goes with the one input of a bulk commit.
+struct BulkParts {
+  live::TokenSorter* tokens = nullptr; // that it was built without
+  std::span<const Id> ids{};           // if any, those that its documents get instead of their own
+};
+
 struct Written {
   segment::Placement placement;
   uint64_t bytes;
@@ -16,10 +22,9 @@ struct Written {
 
 // Takes the cache's segments from `begin` up to `end`, with every label change and deletion
 // applied. Those in other segments must therefore be on disk before the result replaces its inputs.
-// `tokens`, if given, has the tokens that the one input was built without.
 Written write_segment(labels::LabelCache& cache, size_t begin, size_t end,
                       const segment::Catalog& catalog, codec::Sink& sink,
-                      live::TokenSorter* tokens = nullptr);
+                      const BulkParts& bulk = {});
 
 // The parts of write_segment. Each fills in its section of the table of contents.
 void write_terms(std::span<const MergeInput> inputs, live::TokenSorter* tokens,

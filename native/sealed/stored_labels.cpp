@@ -75,9 +75,11 @@ void StoredLabels::changes_of(Id id, Segment::LabelVisitor visit) const {
   if (const std::optional<Doc> row = patches_.find(id)) visit_set(patch_sets_.at(*row), visit);
 }
 
-void StoredLabels::names(Callback<void(std::string_view, bool)> visit) const {
+void StoredLabels::names(std::string_view prefix,
+                         Callback<void(std::string_view, bool)> visit) const {
   codec::DictionaryCursor cursor(dictionary_);
-  for (uint32_t ordinal = 0; cursor.move_to(ordinal); ++ordinal) {
+  for (uint32_t ordinal = dictionary_.lower_bound(prefix);
+       cursor.move_to(ordinal) && cursor.text().starts_with(prefix); ++ordinal) {
     visit(cursor.text(), !is(LabelRole::own, cursor.field()));
   }
 }

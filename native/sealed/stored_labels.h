@@ -24,7 +24,7 @@ public:
   void changes_to(std::string_view label, Id begin, Id end,
                   segment::Segment::ChangeVisitor visit) const;
   void changes_of(Id id, segment::Segment::LabelVisitor visit) const;
-  void names(Callback<void(std::string_view, bool)> visit) const;
+  void names(std::string_view prefix, Callback<void(std::string_view, bool)> visit) const;
 
 private:
   codec::Postings postings_of(const codec::TermBlock& block, uint32_t term) const;

@@ -38,7 +38,10 @@ public:
     codec::read_postings(handles_.postings(), handles);
     values_.reserve(values_.size() + handles.size());
     const auto terms = segment_->terms();
-    for (const uint32_t handle : handles) values_.insert(texts_.copy(terms->text_at(handle)));
+    for (const uint32_t handle : handles) {
+      Deadline::check_seldom();
+      values_.insert(texts_.copy(terms->text_at(handle)));
+    }
   }
 
 private:

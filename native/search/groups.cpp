@@ -3,6 +3,7 @@
 namespace rockchuck::search {
 
 Groups::Group* Groups::find(Place place) {
+  Deadline::check_seldom();
   Snapshot& snapshot = walk_.snapshot();
   const segment::Segment& segment = snapshot.segments()[place.segment];
   const uint64_t handle = segment.column(*request_.collapse).at(place.doc);

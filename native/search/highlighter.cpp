@@ -1,5 +1,6 @@
 #include "search/highlighter.h"
 
+#include "base/deadline.h"
 #include "segment/terms.h"
 
 namespace rockchuck::search {
@@ -62,6 +63,7 @@ std::span<const Mark> Highlighter::mark(std::string_view text) {
   tokens_ = work_.analyzer.analyze_with_sources(text);
   numbers_.resize(tokens_.size());
   for (size_t i = 0; i < tokens_.size(); ++i) {
+    Deadline::check_seldom();
     const uint32_t number = numbers_[i] = find(tokens_[i]);
     uint32_t clause = number < words_.size() ? words_[number].clause : kNoClause;
     for (size_t k = 0; clause == kNoClause && k < prefixes_.size(); ++k) {
@@ -75,6 +77,7 @@ std::span<const Mark> Highlighter::mark(std::string_view text) {
 }
 
 void Highlighter::mark_phrase(const Phrase& phrase) {
+  Deadline::check();
   uint32_t matched = 0;
   for (size_t i = 0; i < numbers_.size(); ++i) {
     matched = phrase.finder.step(matched, numbers_[i]);

@@ -1,5 +1,6 @@
 #include "search/keys.h"
 
+#include "base/deadline.h"
 #include "segment/record.h"
 #include "segment/terms.h"
 
@@ -84,6 +85,7 @@ private:
     std::string first_dead;
     size_t passed = 0;
     while (found) {
+      Deadline::check_seldom();
       term_ = terms_->text();
       found = reverse_ ? term_ >= from_ : term_ < to_;
       if (!found || !deleted_->contains(doc_ = terms_->postings().last)) break;

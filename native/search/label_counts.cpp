@@ -14,7 +14,8 @@ constexpr size_t kMostCachedNames = 4096;
 // Gathers a segment's matches as bits, and then counts each label against them.
 class LabelCollector final : public Collector {
 public:
-  explicit LabelCollector(Snapshot& snapshot) : snapshot_(snapshot), work_(snapshot.work()) {}
+  LabelCollector(Snapshot& snapshot, std::string_view prefix)
+      : snapshot_(snapshot), work_(snapshot.work()), prefix_(prefix) {}
 
   LabelCounts take() { return std::move(total_); }
 
@@ -27,8 +28,8 @@ public:
   void collect(match::Matches& matches) override { matches.mark(bits_.data()); }
   void end_segment() override {
     const codec::Postings matches = match::postings_of_bits(bits_, context().docs);
-    total_.merge(matches.count <= kFewMatches ? count_by_document(matches)
-                                              : count_by_label(matches));
+    total_.merge(matches.count <= kFewMatches && prefix_.empty() ? count_by_document(matches)
+                                                                 : count_by_label(matches));
   }
 
 private:
@@ -41,6 +42,7 @@ private:
     codec::read_postings(matches, docs);
     LabelCounts found;
     for (const Doc doc : docs) {
+      Deadline::check();
       for (std::string& label : labels::labels_of(snapshot_.segments(), {segment_, doc})) {
         found.counts.emplace_back(std::move(label), 1);
       }
@@ -51,7 +53,7 @@ private:
 
   LabelCounts count_by_label(const codec::Postings& matches) {
     labels::LabelCache& cache = snapshot_.labels();
-    std::vector<std::string> names = labels::label_names(snapshot_.segments(), segment_);
+    std::vector<std::string> names = labels::label_names(snapshot_.segments(), segment_, prefix_);
     const bool matches_all = matches.count == context().docs;
     // Bits against bits is several times quicker than decoding lists, if they all fit in the cache.
     const size_t bytes_as_bits = names.size() * (snapshot_.segments().docs() / 8);
@@ -64,6 +66,7 @@ private:
     LabelCounts found;
     found.counts.reserve(names.size());
     for (std::string& label : names) {
+      Deadline::check();
       snapshot_.trim();
       const codec::Postings members = members_of(label);
       const uint64_t count = matches_all ? members.count : count_common(members, matches);
@@ -86,6 +89,7 @@ private:
 
   Snapshot& snapshot_;
   plan::Workspace& work_;
+  std::string_view prefix_;
   size_t segment_ = 0;
   std::span<uint64_t> bits_;
   LabelCounts total_;
@@ -108,8 +112,8 @@ void LabelCounts::merge(LabelCounts other) {
   counts.resize(kept);
 }
 
-LabelCounts count_labels(Snapshot& snapshot, const plan::Node& plan) {
-  LabelCollector collector(snapshot);
+LabelCounts count_labels(Snapshot& snapshot, const plan::Node& plan, std::string_view prefix) {
+  LabelCollector collector(snapshot, prefix);
   Walk(snapshot, plan).run(collector);
   return collector.take();
 }

@@ -13,6 +13,7 @@ struct LabelCounts {
   void merge(LabelCounts other);
 };
 
-LabelCounts count_labels(Snapshot& snapshot, const plan::Node& plan);
+// Of the labels that begin with `prefix`, which padding follows.
+LabelCounts count_labels(Snapshot& snapshot, const plan::Node& plan, std::string_view prefix = {});
 
 } // namespace rockchuck::search

@@ -33,6 +33,7 @@ SortValueReader::SortValueReader(Snapshot& snapshot, size_t segment, const SortF
 
 SortValue SortValueReader::text_at(Doc doc) {
   const segment::Segment& segment = snapshot_->segments()[segment_];
+  Deadline::check();
   std::optional<std::string_view> first;
   for (ByteReader items(segment.record(doc, snapshot_->work().record), segment.path());
        !first && !items.done();) {

@@ -24,7 +24,7 @@ uint64_t context_of(uint64_t lineage, const plan::Query& query, const PageOption
   for (const PageOptions::SortName& name : options.order_by) {
     context = mix(hash_text(context, name.field), name.is_descending ? 1 : 0);
   }
-  return hash_text(context, options.collapse.value_or(""));
+  return hash_text(mix(context, options.now), options.collapse.value_or(""));
 }
 
 } // namespace

@@ -16,6 +16,8 @@ struct PageOptions {
   size_t offset = 0;
   Order order = Order::newest;
   std::optional<std::string_view> cursor{};
+  // The time that relative dates were read at, which later pages must keep. 0 if there are none.
+  uint64_t now = 0;
   std::span<const SortName> order_by{};
   std::optional<std::string_view> collapse{};
 };

@@ -16,8 +16,6 @@ inline constexpr size_t kReaderLabelCacheBytes = size_t{6} << 20;
 
 class Snapshot {
 public:
-  explicit Snapshot(bool fold_accents) : work_(fold_accents) {}
-
   // Keeps what is known about the segments that stay.
   void assign(segment::SegmentList next) {
     caches_ = next.carry_over(segments(), std::move(caches_),

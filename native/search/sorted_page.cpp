@@ -52,6 +52,7 @@ private:
   struct ByRank {
     const Ordering* ordering;
     bool operator()(const Entry& a, const Entry& b) const {
+      Deadline::check_seldom();
       return ordering->precedes(a.hit.rank, b.hit.rank);
     }
   };
@@ -167,6 +168,7 @@ private:
 
   // Best first, so that few are taken only to be dropped again.
   void offer(std::span<const Doc> docs) {
+    Deadline::check();
     const Ordering& ordering = request_.ordering;
     const Arena::Scope scope(walk_.snapshot().work().scratch);
     const uint64_t first_head = request_.after ? request_.after->values[0].head : 0;

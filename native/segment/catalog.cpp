@@ -27,6 +27,13 @@ FieldId Catalog::define(std::string_view name, FieldKind kind) {
   return id;
 }
 
+Catalog Catalog::without_fields() const {
+  Catalog bare;
+  bare.meta_ = meta_;
+  bare.meta_bytes_ = meta_bytes_;
+  return bare;
+}
+
 const std::string* Catalog::meta(std::string_view name) const {
   const auto found = meta_.find(name);
   return found == meta_.end() ? nullptr : &found->second;

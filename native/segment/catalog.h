@@ -35,6 +35,7 @@ public:
   std::optional<FieldId> find(std::string_view name) const;
   FieldId define(std::string_view name, FieldKind kind);
 
+  Catalog without_fields() const;
   const std::string* meta(std::string_view name) const;
   size_t meta_bytes() const { return meta_bytes_; }
 

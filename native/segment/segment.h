@@ -89,8 +89,10 @@ public:
                           ChangeVisitor visit) const = 0;
   // Newest first.
   virtual void changes_of(Id id, LabelVisitor visit) const = 0;
-  // Each label in use here, perhaps repeatedly, and whether it stands in a change.
-  virtual void label_names(Callback<void(std::string_view label, bool changed)> visit) const = 0;
+  // Each label in use here that begins with `prefix`, perhaps repeatedly, and whether it stands in
+  // a change.
+  virtual void label_names(std::string_view prefix,
+                           Callback<void(std::string_view label, bool changed)> visit) const = 0;
 
 protected:
   explicit Segment(const Placement& placement) : placement_(placement) {}

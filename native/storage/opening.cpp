@@ -74,7 +74,6 @@ Store::Store(const std::string& path, Options options) : options_(std::move(opti
   }
   check_fixed_options(*manifest, options_, path);
   index_ = manifest->index;
-  rules_ = manifest->rules;
   manifest_ = std::make_shared<const Manifest>(std::move(*manifest));
   directory_->claim();
   if (!must_migrate()) finish_opening();

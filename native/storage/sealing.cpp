@@ -1,7 +1,5 @@
 #include "storage/sealing.h"
 
-#include "sealed/segment_writer.h"
-
 namespace rockchuck::storage {
 
 void NewSegment::add_to(Manifest& manifest, std::vector<NewFile>& files) && {
@@ -16,11 +14,11 @@ Destination new_segment_file(const Store& store) {
 
 NewSegment merge_segments(labels::LabelCache& cache, size_t begin, size_t end,
                           const segment::Catalog& catalog, const Destination& destination,
-                          Task& task, live::TokenSorter* tokens) {
+                          Task& task, const sealed::BulkParts& bulk) {
   const uint64_t number = destination.identity.number;
   NewSegment sealed{{destination.directory, name_of(codec::FileKind::sealed, number)}, {}};
   codec::Sink sink(sealed.file.file(), destination.identity, task);
-  const sealed::Written written = sealed::write_segment(cache, begin, end, catalog, sink, tokens);
+  const sealed::Written written = sealed::write_segment(cache, begin, end, catalog, sink, bulk);
   sealed.file.close();
   if (!written.is_empty) {
     sealed.entry = {SegmentEntry::State::sealed, number, written.placement, written.bytes};

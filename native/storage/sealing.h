@@ -1,8 +1,7 @@
 // Writing segments to a new sealed file.
 #pragma once
 
-#include "labels/label_cache.h"
-#include "live/token_sorter.h"
+#include "sealed/segment_writer.h"
 #include "storage/store.h"
 
 namespace rockchuck::storage {
@@ -26,7 +25,7 @@ Destination new_segment_file(const Store& store);
 // As sealed::write_segment.
 NewSegment merge_segments(labels::LabelCache& cache, size_t begin, size_t end,
                           const segment::Catalog& catalog, const Destination& destination,
-                          Task& task, live::TokenSorter* tokens = nullptr);
+                          Task& task, const sealed::BulkParts& bulk = {});
 
 // Seals one live segment, with nothing from newer ones, which may not be on disk yet.
 NewSegment seal_segment(const segment::SegmentList& list, size_t position,

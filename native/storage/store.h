@@ -33,7 +33,6 @@ public:
   LockFile& locks() const { return *locks_; }
   Control& control() const { return locks_->control(); }
   CommitState& commits() const { return control().commits; }
-  const live::Rules& rules() const { return rules_; }
   codec::FileIdentity identity(codec::FileKind kind, uint64_t number) const {
     return {kind, index_, number};
   }
@@ -79,7 +78,6 @@ private:
   os::ByteLock alive_;
   os::ByteLock writable_;
   uint64_t index_ = 0;
-  live::Rules rules_{};
 
   std::atomic<uint32_t> reported_codes_ = 0; // a bit for each
 

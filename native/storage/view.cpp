@@ -2,7 +2,7 @@
 
 namespace rockchuck::storage {
 
-View::View(Store& store) : store_(store), snapshot_(store.rules().fold_accents) {
+View::View(Store& store) : store_(store) {
   if (const auto& names = store.options().default_fields) {
     default_fields_.emplace(names->begin(), names->end());
   }
@@ -48,6 +48,7 @@ void View::load(std::shared_ptr<const Manifest> manifest) {
     catalog_ = manifest->catalog(store_.directory().path_of(kManifestName));
     catalog_bytes_applied_ = 0;
   }
+  work().use_folding(manifest->rules.fold_accents);
   tail_ = tail;
   live_ = std::move(live);
   snapshot_.assign(std::move(segments));

@@ -1,6 +1,6 @@
 #include "text/analyzer.h"
 
-#include "base/error.h"
+#include "base/deadline.h"
 #include "base/limits.h"
 #include "simd/kernels.h"
 
@@ -64,6 +64,7 @@ Tokens Analyzer::split(Bytes text, bool with_sources) {
     }
     const Extent part = unicode_part(text, special, done);
     if (done < part.begin) add_ascii_words({done, part.begin}, with_sources);
+    Deadline::check();
     scanner_.scan(text.data(), part, with_sources, tokens_);
     done = part.end;
   }

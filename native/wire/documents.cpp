@@ -77,42 +77,59 @@ public:
   const segment::Field* field(FieldId id) const { return fields_(id); }
 
   void put_fields(Selection selection) {
+    selection_ = selection;
     const size_t count = reply_.reserve_count();
     while (!record_.done()) {
       const Item item = segment::read_item(record_);
       if (item.tag == segment::Tag::key) continue;
       const std::string_view name = segment::top_name_of(item, *this);
-      if (name == segment::kLogTimeField ||
-          (selection && std::ranges::count(*selection, name) == 0)) {
-        segment::skip_inside(item, record_);
-        continue;
-      }
-      reply_.put_string(name);
-      put_value(item, name.size(), 0);
-      reply_.count_one(count);
+      if (name == segment::kLogTimeField) continue;
+      if (item.opens() || selection) path_ = name;
+      if (put_if_selected(item, name, !selection, 0)) reply_.count_one(count);
     }
   }
 
 private:
-  // A value does not store its own name, which is its field's less the path of its object.
-  void put_contents(bool is_object, size_t path_size, size_t depth) {
+  // For the item at `path_`. An object or a list that only leads to a selected field is given with
+  // nothing else in it.
+  bool put_if_selected(const Item& item, std::optional<std::string_view> name, bool is_whole,
+                       size_t depth) {
+    const auto is_inside = [&](std::string_view wanted) {
+      return wanted.starts_with(path_) && wanted.substr(path_.size()).starts_with('.');
+    };
+    is_whole = is_whole || std::ranges::count(*selection_, path_) > 0;
+    if (!is_whole && !(item.opens() && std::ranges::any_of(*selection_, is_inside))) {
+      segment::skip_inside(item, record_);
+      return false;
+    }
+    if (name) reply_.put_string(*name);
+    put_value(item, is_whole, depth);
+    return true;
+  }
+
+  void put_contents(bool is_object, bool is_whole, size_t depth) {
     if (depth > limits::kValueDepth + 1)
       fail_corrupt(record_.file(), "a document is nested too deeply");
     const size_t count = reply_.reserve_count();
+    const size_t path_size = path_.size();
     for (Item item = segment::read_item(record_); !item.is(Marker::end);
          item = segment::read_item(record_)) {
-      std::string_view name = is_object ? segment::top_name_of(item, *this) : "";
-      if (item.is_value()) name.remove_prefix(std::min(name.size(), path_size + 1));
-      if (is_object) reply_.put_string(name);
-      put_value(item, is_object ? path_size + 1 + name.size() : path_size, depth);
-      reply_.count_one(count);
+      std::optional<std::string_view> name;
+      if (is_object) {
+        // A value does not store its own name, which is its field's less the path of its object.
+        name = segment::top_name_of(item, *this);
+        if (item.is_value()) name->remove_prefix(std::min(name->size(), path_size + 1));
+        path_.append(".").append(*name);
+      }
+      if (put_if_selected(item, name, is_whole, depth)) reply_.count_one(count);
+      path_.resize(path_size);
     }
   }
 
-  void put_value(const Item& item, size_t path_size, size_t depth) {
+  void put_value(const Item& item, bool is_whole, size_t depth) {
     if (item.opens()) {
       reply_.put_choice(item.is(Marker::object) ? ValueTag::object : ValueTag::list);
-      put_contents(item.is(Marker::object), path_size, depth + 1);
+      put_contents(item.is(Marker::object), is_whole, depth + 1);
     } else if (!item.is_value()) {
       reply_.put_choice(item.is(Marker::null) ? ValueTag::null : ValueTag::undefined);
     } else if (item.is_number()) {
@@ -138,6 +155,8 @@ private:
   ByteReader record_;
   FieldFinder fields_;
   Reply& reply_;
+  Selection selection_;
+  std::string path_;
 };
 
 } // namespace
@@ -147,8 +166,8 @@ std::span<const Value> read_fields(Request& request, Arena& arena) {
 }
 
 commit::Entry read_entry(Request& request, Arena& arena) {
-  const Key key = request.flag() ? request.key(arena) : Key{};
-  commit::Entry entry{key.bytes, key.parts, read_fields(request, arena), {}};
+  const std::string_view key = request.optional_key(arena).value_or("");
+  commit::Entry entry{key, read_fields(request, arena), {}};
   if (request.flag()) entry.labels = request.strings(arena);
   return entry;
 }

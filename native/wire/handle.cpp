@@ -28,20 +28,24 @@ private:
 
 Handle::Handle(const std::string& path, storage::Options options, Mailbox& mailbox)
     : index_(path, std::move(options)), writes_(index_, mailbox),
-      reads_(index_.store(), mailbox, kMostThreads), tasks_(index_.store(), mailbox, kMostThreads),
+      reads_(index_.store(), mailbox, kMostThreads, JobPool::OnClose::finish),
+      tasks_(index_.store(), mailbox, kMostThreads, JobPool::OnClose::cancel),
       watcher_(index_.store(), mailbox) {}
 
-void Handle::call(Op op, Request& request, Reply& reply) {
+void Handle::call(Op op, const Deadline::Limit& limit, Request& request, Reply& reply) {
   switch (kind_of(op)) {
   case OpKind::control: return control(op, request);
-  case OpKind::read: return read(op, request, reply);
+  case OpKind::read: return read(op, limit, request, reply);
   case OpKind::lookup:
-    if (!request.flag()) return read(op, request, reply);
+    if (!request.flag()) return read(op, limit, request, reply);
     if (!writing_) fail_malformed();
     return run_lookup(op, writing_->transaction(), request, reply);
   case OpKind::write:
     if (writing_) return run_write(op, writing_->transaction(), request, reply);
     return write(op, request, reply);
+  case OpKind::reindex:
+    if (!writing_) fail_malformed();
+    return run_reindex(op, *writing_, request, reply);
   case OpKind::service:
   case OpKind::task: fail_malformed();
   }
@@ -69,6 +73,7 @@ void Handle::control(Op op, Request& request) {
   case Op::abort: return writing_.reset();
   case Op::cancel: {
     const uint64_t ticket = request.natural();
+    reads_.cancel(ticket);
     tasks_.cancel(ticket);
     return watcher_.cancel(ticket);
   }
@@ -76,7 +81,8 @@ void Handle::control(Op op, Request& request) {
   }
 }
 
-void Handle::read(Op op, Request& request, Reply& reply) {
+void Handle::read(Op op, const Deadline::Limit& limit, Request& request, Reply& reply) {
+  const Deadline deadline(limit, nullptr);
   // A transaction reads the newest state, even within an older snapshot.
   if (writing_) return run_read(op, writing_->transaction().view(), request, reply);
   const Reader::Pin pin(index_.reader());
@@ -93,24 +99,28 @@ void Handle::write(Op op, const Request& request, Reply& reply) {
     if (!refusal) writing.commit();
     // A refusal, too, holds only once the commits that it rests on are published.
     writing.publish();
-    if (refusal) fail(refusal->code, refusal->message);
+    if (refusal) throw Error(refusal->code, refusal->message, refusal->entry);
   });
 }
 
-void Handle::submit(uint64_t ticket, Op op, Request& request) {
+void Handle::submit(uint64_t ticket, Op op, const Deadline::Limit& limit, Request& request) {
   switch (kind_of(op)) {
   case OpKind::write: return writes_.submit(ticket, op, request);
   case OpKind::task: return submit_task(ticket, op, request);
+  case OpKind::lookup:
+    if (request.flag()) fail_malformed();
+    [[fallthrough]];
   case OpKind::read:
     return reads_.submit(
-        ticket, [op, saved = SavedRequest(request)](auto reader, Task& /*task*/, Reply& reply) {
+        ticket, [op, limit, saved = SavedRequest(request)](auto reader, Task& task, Reply& reply) {
           const Reader::Pin pin(reader());
+          const Deadline deadline(limit, &task);
           Request own = saved.open();
           run_read(op, pin.view(), own, reply);
         });
   case OpKind::service:
   case OpKind::control:
-  case OpKind::lookup: fail_malformed();
+  case OpKind::reindex: fail_malformed();
   }
 }
 

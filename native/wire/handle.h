@@ -11,12 +11,13 @@ class Handle {
 public:
   Handle(const std::string& path, storage::Options options, Mailbox& mailbox);
 
-  void call(Op op, Request& request, Reply& reply);
-  void submit(uint64_t ticket, Op op, Request& request);
+  // Only reads heed `limit`.
+  void call(Op op, const Deadline::Limit& limit, Request& request, Reply& reply);
+  void submit(uint64_t ticket, Op op, const Deadline::Limit& limit, Request& request);
 
 private:
   void control(Op op, Request& request);
-  void read(Op op, Request& request, Reply& reply);
+  void read(Op op, const Deadline::Limit& limit, Request& request, Reply& reply);
   void write(Op op, const Request& request, Reply& reply);
   void submit_task(uint64_t ticket, Op op, Request& request);
 

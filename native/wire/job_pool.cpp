@@ -6,7 +6,9 @@ JobPool::~JobPool() {
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;
-    for (auto& [ticket, task] : tasks_) task.cancel();
+    for (auto& [ticket, task] : tasks_) {
+      if (on_close_ == OnClose::cancel) task.cancel();
+    }
   }
   changed_.notify_all();
   threads_.clear();
@@ -29,7 +31,13 @@ void JobPool::submit(uint64_t ticket, Work work) {
 
 void JobPool::cancel(uint64_t ticket) {
   const std::lock_guard lock(mutex_);
-  if (const auto found = tasks_.find(ticket); found != tasks_.end()) found->second.cancel();
+  const auto found = tasks_.find(ticket);
+  if (found == tasks_.end()) return;
+  found->second.cancel();
+  // One that has not begun need not wait for a thread to say that it will not.
+  if (std::erase_if(waiting_, [&](const Job& job) { return job.ticket == ticket; }) == 0) return;
+  tasks_.erase(found);
+  mailbox_.post_one(Notice::of(ticket, {Code::aborted, "The work was cancelled."}));
 }
 
 void JobPool::serve() {

@@ -14,9 +14,11 @@ public:
   // `reader` gives the thread's own, made on first use.
   using Work = std::function<void(Callback<storage::Reader&()> reader, Task& task, Reply& reply)>;
 
-  JobPool(storage::Store& store, Mailbox& mailbox, size_t most_threads)
-      : store_(store), mailbox_(mailbox), most_threads_(most_threads) {}
-  // Answers every ticket. Whatever can be cancelled is, and fails with CLOSED.
+  enum class OnClose : uint8_t { finish, cancel };
+
+  JobPool(storage::Store& store, Mailbox& mailbox, size_t most_threads, OnClose on_close)
+      : store_(store), mailbox_(mailbox), most_threads_(most_threads), on_close_(on_close) {}
+  // Answers every ticket. Work that it cancels fails with CLOSED.
   ~JobPool();
 
   void submit(uint64_t ticket, Work work);
@@ -35,6 +37,7 @@ private:
   storage::Store& store_;
   Mailbox& mailbox_;
   size_t most_threads_;
+  OnClose on_close_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> waiting_;

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "commit/transaction.h"
-#include "wire/reply.h"
-#include "wire/request.h"
+#include "wire/documents.h"
 
 namespace rockchuck::wire {
 
@@ -12,6 +11,7 @@ void run_lookup(Op op, storage::View& view, Request& request, Reply& reply);
 void run_lookup(Op op, commit::Transaction& transaction, Request& request, Reply& reply);
 
 // Returns the document's record, which is valid until the next is read.
-ByteReader put_document(storage::View& view, search::Place place, Reply& reply);
+ByteReader put_document(storage::View& view, search::Place place, Selection selection,
+                        Reply& reply);
 
 } // namespace rockchuck::wire

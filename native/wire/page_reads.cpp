@@ -27,6 +27,7 @@ search::PageOptions read_page_options(Request& request, Arena& arena) {
   options.offset = request.natural();
   options.order = request.flag() ? Order::oldest : Order::newest;
   options.cursor = request.optional_string(arena);
+  options.now = request.natural();
   const auto order_by = arena.array<search::PageOptions::SortName>(request.count());
   for (auto& name : order_by) name = {request.string(arena), request.flag()};
   options.order_by = order_by;
@@ -45,11 +46,13 @@ void read_page(View& view, Request& request, Reply& reply) {
   for (const std::string_view name : request.strings(arena)) {
     highlighters.emplace_back(plan, search::snippet_field(view.facts(), name), view.work());
   }
+  const Selection selection = read_selection(request, arena);
 
   const search::Page page = search::find_page(view.snapshot(), view.facts(), query, plan, options);
   reply.put_count(page.hits.size());
   for (const search::Hit& hit : page.hits) {
-    const ByteReader record = put_document(view, hit.place, reply);
+    Deadline::check();
+    const ByteReader record = put_document(view, hit.place, selection, reply);
     reply.put_count(highlighters.size());
     for (search::Highlighter& highlighter : highlighters) {
       const search::Snippet snippet = search::best_snippet(highlighter, record);

@@ -23,30 +23,42 @@ enum class Op : uint8_t {
   count = 12,
   page = 13,
   label_counts = 14,
-  scan = 15,
-  highlight = 16,
-  analyze = 17,
-  state = 18,
-  stats = 19,
-  get = 20,
-  labels_of = 21,
-  id_of = 22,
-  get_meta = 23,
-  add = 24,
-  remove = 25,
-  remove_where = 26,
-  set_label = 27,
-  relabel = 28,
-  set_meta = 29,
-  changed = 30,
-  compact = 31,
-  backup = 32,
-  verify = 33,
+  aggregate = 15,
+  explain = 16,
+  scan = 17,
+  highlight = 18,
+  analyze = 19,
+  state = 20,
+  stats = 21,
+  get = 22,
+  labels_of = 23,
+  id_of = 24,
+  get_meta = 25,
+  add = 26,
+  update = 27,
+  remove = 28,
+  remove_where = 29,
+  set_label = 30,
+  relabel = 31,
+  set_meta = 32,
+  batch = 33,
+  begin_reindex = 34,
+  reindex_stored = 35,
+  reindex_mapped = 36,
+  changed = 37,
+  compact = 38,
+  backup = 39,
+  verify = 40,
 };
 
 enum class KeyPart : uint8_t {
   number = 0,
   string = 1,
+};
+
+enum class RefKind : uint8_t {
+  id = 0,
+  key = 1,
 };
 
 enum class ValueTag : uint8_t {
@@ -79,8 +91,33 @@ enum class NodeKind : uint8_t {
   present = 8,
   range = 9,
   key = 10,
-  defaults = 11,
-  typed = 12,
+  ids = 11,
+  defaults = 12,
+  typed = 13,
+};
+
+enum class Interval : uint8_t {
+  width = 0,
+  second = 1,
+  minute = 2,
+  hour = 3,
+  day = 4,
+  week = 5,
+  month = 6,
+  year = 7,
+};
+
+enum class SummaryKind : uint8_t {
+  top = 0,
+  histogram = 1,
+  stats = 2,
+  percentiles = 3,
+  distinct = 4,
+};
+
+enum class SummaryResult : uint8_t {
+  buckets = 0,
+  values = 1,
 };
 
 enum class Event : uint8_t {
@@ -94,6 +131,8 @@ enum WordFlags : uint8_t {
   prefix = 1,
   droppable = 2,
   strict = 4,
+  comparison = 8,
+  unfinished = 16,
 };
 
 enum class OpKind : uint8_t {
@@ -102,11 +141,12 @@ enum class OpKind : uint8_t {
   read = 2,
   lookup = 3,
   write = 4,
-  task = 5,
+  reindex = 5,
+  task = 6,
 };
 
 // By Op.
-inline constexpr std::array<OpKind, 34> kOpKinds = {
+inline constexpr std::array<OpKind, 41> kOpKinds = {
   OpKind::service, // open
   OpKind::service, // exists
   OpKind::service, // destroy
@@ -122,6 +162,8 @@ inline constexpr std::array<OpKind, 34> kOpKinds = {
   OpKind::read, // count
   OpKind::read, // page
   OpKind::read, // label_counts
+  OpKind::read, // aggregate
+  OpKind::read, // explain
   OpKind::read, // scan
   OpKind::read, // highlight
   OpKind::read, // analyze
@@ -132,11 +174,16 @@ inline constexpr std::array<OpKind, 34> kOpKinds = {
   OpKind::lookup, // id_of
   OpKind::lookup, // get_meta
   OpKind::write, // add
+  OpKind::write, // update
   OpKind::write, // remove
   OpKind::write, // remove_where
   OpKind::write, // set_label
   OpKind::write, // relabel
   OpKind::write, // set_meta
+  OpKind::write, // batch
+  OpKind::reindex, // begin_reindex
+  OpKind::reindex, // reindex_stored
+  OpKind::reindex, // reindex_mapped
   OpKind::task, // changed
   OpKind::task, // compact
   OpKind::task, // backup

@@ -45,6 +45,7 @@ public:
     case NodeKind::word: return read_word(query);
     case NodeKind::present: return end_clause(query, Kind::present);
     case NodeKind::range: read_readings(query); return end_clause(query, Kind::range);
+    case NodeKind::ids: return read_ids(query);
     case NodeKind::key:
       query.keys = arena_.make<plan::KeyRange>(read_key_range(request_, arena_));
       bytes_ += query.keys->prefix.size();
@@ -59,10 +60,20 @@ private:
     query.is_prefix = (flags & WordFlags::prefix) != 0;
     query.is_droppable = (flags & WordFlags::droppable) != 0;
     query.is_strict = (flags & WordFlags::strict) != 0;
+    query.is_comparison = (flags & WordFlags::comparison) != 0;
+    query.is_unfinished = (flags & WordFlags::unfinished) != 0;
     query.text = request_.string(arena_);
     query.offset = read_offset();
     if (request_.flag()) read_readings(query);
     end_clause(query, Kind::word);
+  }
+
+  void read_ids(Query& query) {
+    const std::span<Id> ids = arena_.array<Id>(request_.count());
+    for (Id& id : ids) id = request_.natural();
+    std::ranges::sort(ids);
+    query.ids = ids.first(ids.size() - std::ranges::unique(ids).size());
+    end_clause(query, Kind::ids);
   }
 
   void read_readings(Query& query) {
@@ -107,7 +118,7 @@ const Query& read_query(Request& request, Arena& arena) {
 }
 
 plan::KeyRange read_key_range(Request& request, Arena& arena) {
-  return {request.key(arena).bytes, request.optional_key(arena), request.optional_key(arena)};
+  return {request.key(arena), request.optional_key(arena), request.optional_key(arena)};
 }
 
 } // namespace rockchuck::wire

@@ -31,11 +31,22 @@ void count(View& view, Request& request, Reply& reply) {
 
 void label_counts(View& view, Request& request, Reply& reply) {
   const plan::Node& plan = view.bind(read_query(request, view.work().nodes));
-  const auto counts = search::count_labels(view.snapshot(), plan).counts;
+  const auto counts =
+      search::count_labels(view.snapshot(), plan, request.string(view.work().nodes)).counts;
   reply.put_count(counts.size());
   for (const auto& [label, count] : counts) {
     reply.put_string(label);
     reply.put_count(count);
+  }
+}
+
+void explain(View& view, Request& request, Reply& reply) {
+  std::vector<plan::Warning> warnings;
+  view.bind(read_query(request, view.work().nodes), {.warnings = &warnings});
+  reply.put_count(warnings.size());
+  for (const plan::Warning& warning : warnings) {
+    reply.put_count(warning.offset);
+    reply.put_string(warning.message);
   }
 }
 
@@ -70,8 +81,8 @@ void stats(View& view, Reply& reply) {
            view.manifest().format, usage.handles}) {
     reply.put_count(number);
   }
-  reply.put_flag(view.store().rules().store_text);
-  reply.put_flag(view.store().rules().fold_accents);
+  reply.put_flag(view.manifest().rules.store_text);
+  reply.put_flag(view.manifest().rules.fold_accents);
   reply.put_string(simd::kernels.name);
   const auto last = view.store().control().last_failure.get();
   reply.put_flag(last.has_value());
@@ -99,6 +110,8 @@ void run_read(Op op, View& view, Request& request, Reply& reply) {
   case Op::count: return count(view, request, reply);
   case Op::page: return read_page(view, request, reply);
   case Op::label_counts: return label_counts(view, request, reply);
+  case Op::aggregate: return read_summaries(view, request, reply);
+  case Op::explain: return explain(view, request, reply);
   case Op::scan: return scan(view, request, reply);
   case Op::highlight: return read_highlights(view, request, reply);
   case Op::analyze: return analyze(view, request, reply);

@@ -12,6 +12,7 @@ void run_read(Op op, storage::View& view, Request& request, Reply& reply);
 
 // The parts of `run_read`. They leave what they allocate in the view's `nodes`.
 void read_page(storage::View& view, Request& request, Reply& reply);
+void read_summaries(storage::View& view, Request& request, Reply& reply);
 void read_highlights(storage::View& view, Request& request, Reply& reply);
 
 } // namespace rockchuck::wire

@@ -32,6 +32,8 @@ Notice Notice::of(uint64_t ticket, const Failure& failure, Event event) {
   Notice notice{ticket, event, {}};
   notice.reply.put_string(name_of(failure.code));
   notice.reply.put_string(failure.message);
+  notice.reply.put_flag(failure.entry.has_value());
+  if (failure.entry) notice.reply.put_count(*failure.entry);
   return notice;
 }
 

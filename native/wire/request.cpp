@@ -29,7 +29,13 @@ std::span<std::string_view> Request::strings(Arena& arena) {
   return all;
 }
 
-Key Request::key(Arena& arena) {
+std::optional<std::vector<std::string>> Request::optional_names(Arena& arena) {
+  if (!flag()) return std::nullopt;
+  const std::span<const std::string_view> names = strings(arena);
+  return std::vector<std::string>(names.begin(), names.end());
+}
+
+std::string_view Request::key(Arena& arena) {
   const size_t parts = count();
   if (parts > limits::kKeyParts) fail_limit("The key", limits::kKeyParts, "parts");
   Buffer bytes;
@@ -46,7 +52,7 @@ Key Request::key(Arena& arena) {
     }
   }
   if (size > limits::kKeyBytes) fail_limit("The key", limits::kKeyBytes, "bytes");
-  return {arena.copy(text_of(bytes.view())), parts};
+  return arena.copy(text_of(bytes.view()));
 }
 
 } // namespace rockchuck::wire

@@ -16,11 +16,6 @@ inline OpKind kind_of(Op op) {
   return kOpKinds[static_cast<uint8_t>(op)];
 }
 
-struct Key {
-  std::string_view bytes; // as in segment/key.h
-  size_t parts;
-};
-
 // Strings become WTF-8 in the arena that is passed, and so are followed by padding.
 class Request {
 public:
@@ -63,9 +58,11 @@ public:
     return flag() ? std::optional(string(arena)) : std::nullopt;
   }
   std::span<std::string_view> strings(Arena& arena);
-  Key key(Arena& arena);
+  std::optional<std::vector<std::string>> optional_names(Arena& arena);
+  // Encoded as in segment/key.h.
+  std::string_view key(Arena& arena);
   std::optional<std::string_view> optional_key(Arena& arena) {
-    return flag() ? std::optional(key(arena).bytes) : std::nullopt;
+    return flag() ? std::optional(key(arena)) : std::nullopt;
   }
 
   // What has not been read.

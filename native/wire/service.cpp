@@ -1,15 +1,6 @@
 #include "wire/service.h"
 
 namespace rockchuck::wire {
-namespace {
-
-std::optional<std::vector<std::string>> read_names(Request& request, Arena& arena) {
-  if (!request.flag()) return std::nullopt;
-  const std::span<const std::string_view> names = request.strings(arena);
-  return std::vector<std::string>(names.begin(), names.end());
-}
-
-} // namespace
 
 Handle& Service::handle(uint64_t number) {
   const auto found = handles_.find(number);
@@ -27,9 +18,9 @@ uint64_t Service::open(Request& request) {
   options.read_only = request.flag();
   options.temporary = request.flag();
   options.lock_timeout = std::chrono::milliseconds(std::min(request.natural(), kLongestTimeoutMs));
-  options.default_fields = read_names(request, strings_);
+  options.default_fields = request.optional_names(strings_);
   options.store_text = request.optional_flag();
-  options.keywords = read_names(request, strings_).value_or(std::vector<std::string>());
+  options.keywords = request.optional_names(strings_).value_or(std::vector<std::string>());
   options.fold_accents = request.optional_flag();
   options.on_failure = [this](const Failure& failure) {
     mailbox_.post_one(Notice::of(0, failure, Event::warning));
@@ -42,7 +33,8 @@ void Service::call(Request request, Reply& reply) {
   const auto op = request.op();
   const uint64_t number = request.natural();
   request.number(); // no ticket
-  if (kind_of(op) != OpKind::service) return handle(number).call(op, request, reply);
+  const Deadline::Limit limit(request.number());
+  if (kind_of(op) != OpKind::service) return handle(number).call(op, limit, request, reply);
   const Arena::Scope scope(strings_);
   switch (op) {
   case Op::open: return reply.put_count(open(request));
@@ -60,7 +52,8 @@ void Service::submit(Request request) {
   const uint64_t number = request.natural();
   const uint64_t ticket = request.natural();
   try {
-    handle(number).submit(ticket, op, request);
+    const Deadline::Limit limit(request.number());
+    handle(number).submit(ticket, op, limit, request);
   } catch (...) {
     mailbox_.post_one(Notice::of(ticket, Failure::current()));
   }

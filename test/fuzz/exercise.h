@@ -78,7 +78,7 @@ inline void read_pages(search::Snapshot& snapshot, const plan::Node& plan, size_
 inline void exercise(const segment::SegmentList& list, const segment::Catalog& catalog,
                      size_t variety) {
   static const std::vector<test::Message> queries = sample_queries();
-  static search::Snapshot snapshot(true);
+  static search::Snapshot snapshot;
   plan::Workspace& work = snapshot.work();
   snapshot.assign({});
   snapshot.assign(list);

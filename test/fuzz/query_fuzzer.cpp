@@ -142,13 +142,19 @@ std::vector<std::string> seeds() {
   for (const Message& query : sample_queries()) {
     add(Op::search, query, 10, false, 0, 120);
     add(Op::count, query, true, "tag");
-    add(Op::page, query, 5, 1, false, false, 2, "size", true, "tag", false, true, "tag", 1, "body");
-    add(Op::label_counts, query);
+    add(Op::page, query, 5, 1, false, false, 0, 2, "size", true, "tag", false, true, "tag", 1,
+        "body", false);
+    using wire::SummaryKind;
+    add(Op::aggregate, query, 0, 2, SummaryKind::top, "tag", 3, 2, SummaryKind::stats, "size",
+        SummaryKind::distinct, "body", SummaryKind::histogram, "date", wire::Interval::month, 1,
+        SummaryKind::percentiles, "size", 1, 50);
+    add(Op::explain, query);
+    add(Op::label_counts, query, "a");
     add(Op::highlight, query, "body", "the ash the ash elm oak the the oak");
   }
   add(Op::scan, 1, true, "ash", true, 1, false, 9, false, true, 20, false);
   add(Op::id_of, 2, true, "the", false, 44);
-  add(Op::get, 7);
+  add(Op::get, wire::RefKind::id, 7, true, 1, "size");
   return seeds;
 }
 

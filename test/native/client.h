@@ -28,12 +28,12 @@ public:
 
   template <class... Parts> Answer call(Op op, const Parts&... parts) {
     wire::Reply reply;
-    service_.call(message(op, handle_, 0, parts...).request(), reply);
+    service_.call(message(op, handle_, 0, kInfinity, parts...).request(), reply);
     return Answer(std::move(reply));
   }
   // Returns the ticket.
   template <class... Parts> uint64_t submit(Op op, const Parts&... parts) {
-    service_.submit(message(op, handle_, ++tickets_, parts...).request());
+    service_.submit(message(op, handle_, ++tickets_, kInfinity, parts...).request());
     return tickets_;
   }
   // Throws the request's failure.

@@ -55,12 +55,12 @@ Write set_label(Contents& contents, Id id, const char* name) {
   std::set<std::string>& labels = contents.documents.at(id).labels;
   const bool attached = labels.erase(name) == 0;
   if (attached) labels.insert(name);
-  return {Op::set_label, message(id, name, attached)};
+  return {Op::set_label, message(wire::RefKind::id, id, name, attached)};
 }
 
 Write remove(Contents& contents, Id id) {
   contents.documents.erase(id);
-  return {Op::remove, message(id)};
+  return {Op::remove, message(wire::RefKind::id, id)};
 }
 
 } // namespace
@@ -72,7 +72,8 @@ Contents Contents::of(Client& client) {
   contents.version = state.natural();
   contents.last_id = state.natural();
   for (const Id id : client.search(message(wire::NodeKind::all))) {
-    contents.documents[id] = read_document(client.call(Op::get, false, id));
+    contents.documents[id] =
+        read_document(client.call(Op::get, false, wire::RefKind::id, id, false));
   }
   if (Answer meta = client.call(Op::get_meta, false, "note"); meta.natural() != 0) {
     contents.meta = meta.string();

@@ -114,7 +114,8 @@ std::vector<double> contents_of(const std::string& path, bool read_only) {
   options.read_only = read_only;
   index::Index index(path, options);
   const storage::Reader::Pin pin(index.reader());
-  const Message everything = message(wire::NodeKind::all, kInfinity, 0, true, false, 0, false, 0);
+  const Message everything =
+      message(wire::NodeKind::all, kInfinity, 0, true, false, 0, 0, false, 0, false);
   wire::Request request = everything.request();
   wire::Reply reply;
   wire::run_read(Op::page, pin.view(), request, reply);
@@ -190,8 +191,8 @@ TEST_CASE("the log's time orders documents, and is not one of their fields") {
   for (const int time : {20, 30, 10})
     client.call(Op::add, false, 1, false, 1, segment::kLogTimeField, ValueTag::date, time, false);
   client.run(Op::compact);
-  Answer page = client.call(Op::page, wire::NodeKind::all, 1, 0, false, false, 1,
-                            segment::kLogTimeField, true, false, 0);
+  Answer page = client.call(Op::page, wire::NodeKind::all, 1, 0, false, false, 0, 1,
+                            segment::kLogTimeField, true, false, 0, false);
   for (const uint64_t expected : {1, 2, 0, 0})
     CHECK(page.natural() == expected); // hits, id, key, fields
 }

@@ -127,8 +127,11 @@ TEST_CASE("a transaction, and a write that changes nothing, rest only on what is
   Client& other = queue.new_client(100);
   std::this_thread::sleep_for(std::chrono::milliseconds(50));
   CHECK(failure_of([&] { other.call(Op::begin); }).value().code == Code::busy);
-  CHECK(failure_of([&] { other.call(Op::remove, 7); }).value().code == Code::busy);
-  CHECK(failure_of([&] { other.call(Op::set_label, 7, "x", true); }).value().code == Code::busy);
+  CHECK(failure_of([&] { other.call(Op::remove, wire::RefKind::id, 7); }).value().code ==
+        Code::busy);
+  CHECK(failure_of([&] { other.call(Op::set_label, wire::RefKind::id, 7, "x", true); })
+            .value()
+            .code == Code::busy);
   queue.release(EIO);
   CHECK(client.await(added).naturals() == std::vector<Id>{1});
 }

@@ -67,8 +67,8 @@ uint64_t write_rounds(const std::string& path, uint64_t writer) {
 }
 
 void read_once(Client& client, uint64_t& version) {
-  const uint64_t page = client.submit(Op::page, word("hand"), 5, 0, false, false, 1, "size", true,
-                                      true, "tag", 1, "body");
+  const uint64_t page = client.submit(Op::page, word("hand"), 5, 0, false, false, 0, 1, "size",
+                                      true, true, "tag", 1, "body", false);
   const uint64_t counted = client.submit(Op::count, label("seen"), false);
   client.call(Op::hold_snapshot);
   Answer state = client.call(Op::state);

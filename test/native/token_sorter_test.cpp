@@ -65,7 +65,7 @@ std::string sealed_bytes(Bytes ops, live::TokenSorter* sorter) {
   const std::optional<os::Directory> directory = os::Directory::open(scratch.path());
   Task task;
   const storage::NewSegment sealed = storage::merge_segments(
-      list, 0, 1, {}, {*directory, {codec::FileKind::sealed, 1, 2}}, task, sorter);
+      list, 0, 1, {}, {*directory, {codec::FileKind::sealed, 1, 2}}, task, {sorter});
   return read_file(scratch / storage::name_of(codec::FileKind::sealed, 2));
 }
 
