@@ -46,7 +46,7 @@ final class Loader {
     text = new Field("text", tokens, type);
   }
 
-  private static IndexWriterConfig config(String compression) {
+  static IndexWriterConfig config(String compression) {
     // Only neighbours merge under this policy, so documents keep their order.
     LogMergePolicy merges = new LogByteSizeMergePolicy();
     merges.setNoCFSRatio(0);

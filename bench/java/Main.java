@@ -23,6 +23,9 @@ final class Main {
         case "compact" -> Loader.compact(path, cells[2]);
         case "delete" -> Loader.delete(path, Path.of(cells[2]));
         case "time" -> reply = Searcher.time(path, Path.of(cells[2]), Double.parseDouble(cells[3]));
+        case "load tickets" -> Summaries.load(path, Path.of(cells[2]));
+        case "time summaries" ->
+            reply = Summaries.time(path, Path.of(cells[2]), Double.parseDouble(cells[3]));
         default -> throw new IllegalArgumentException("unknown command " + cells[0]);
       }
       System.out.println(reply);

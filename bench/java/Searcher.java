@@ -1,5 +1,4 @@
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.*;
@@ -9,19 +8,39 @@ import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.store.*;
 import org.apache.lucene.util.Bits;
 
-/** Times classes of queries on an index of one segment, by the method of src/timing.ts. */
+/** Classes of queries on an index of one segment. */
 final class Searcher {
   private static final int LIMIT = 10;
-  private static final int MOST_SWEEPS = 12;
-  private static final double GAIN = 1.1;
-  private static final double QUIET_SHARE = 0.05;
 
-  private record QueryClass(boolean count, List<Query> queries) {}
+  /** A line: "count" or "newest", a shape, then its queries' words; tabs part them. */
+  private final class QueryClass implements Timer.Work {
+    private final boolean count;
+    private final List<Query> queries;
+    private final long[] answers;
 
-  private record Timed(double micros, long[] answers) {
+    QueryClass(String line) {
+      String[] cells = line.split("\t");
+      count = cells[0].equals("count");
+      queries =
+          Arrays.stream(cells).skip(2).map(words -> build(cells[1], words.split(" "))).toList();
+      answers = new long[queries.size()];
+    }
+
     @Override
-    public String toString() {
-      return "{\"micros\":%s,\"answers\":%s}".formatted(micros, Arrays.toString(answers));
+    public int size() {
+      return answers.length;
+    }
+
+    @Override
+    public void round() throws IOException {
+      for (int i = 0; i < answers.length; i++) {
+        answers[i] = count ? searcher.count(queries.get(i)) : newest(queries.get(i));
+      }
+    }
+
+    @Override
+    public String answers() {
+      return Arrays.toString(answers);
     }
   }
 
@@ -29,26 +48,24 @@ final class Searcher {
   private final LeafReaderContext segment;
 
   private Searcher(DirectoryReader reader) {
-    if (reader.leaves().size() != 1) throw new IllegalStateException("expected one segment");
     searcher = new IndexSearcher(reader);
     searcher.setQueryCache(null);
-    segment = reader.leaves().getFirst();
+    segment = onlySegment(reader);
   }
 
-  /** A line is a class: "count" or "newest", a shape, then its queries' words; tabs part them. */
+  static LeafReaderContext onlySegment(DirectoryReader reader) {
+    if (reader.leaves().size() != 1) throw new IllegalStateException("expected one segment");
+    return reader.leaves().getFirst();
+  }
+
   static String time(Path path, Path classes, double seconds) throws IOException {
     try (Directory directory = new MMapDirectory(path);
         DirectoryReader reader = DirectoryReader.open(directory)) {
-      List<QueryClass> all = Files.readAllLines(classes).stream().map(Searcher::parse).toList();
-      return Arrays.toString(new Searcher(reader).timeUntilWarm(all, seconds));
+      Searcher searcher = new Searcher(reader);
+      return Timer.untilWarm(
+          Files.readAllLines(classes).stream().map(l -> searcher.new QueryClass(l)).toList(),
+          seconds);
     }
-  }
-
-  private static QueryClass parse(String line) {
-    String[] cells = line.split("\t");
-    return new QueryClass(
-        cells[0].equals("count"),
-        Arrays.stream(cells).skip(2).map(words -> build(cells[1], words.split(" "))).toList());
   }
 
   private static Query build(String shape, String[] words) {
@@ -78,49 +95,5 @@ final class Searcher {
       found++;
     }
     return sum;
-  }
-
-  private long answer(QueryClass each, int i) throws IOException {
-    Query query = each.queries.get(i);
-    return each.count ? searcher.count(query) : newest(query);
-  }
-
-  private static double now() {
-    return System.nanoTime() / 1e9;
-  }
-
-  /**
-   * Each new index sends some code back to the compiler. So all classes are timed again and again,
-   * until none gains and the compiler's threads are quiet, and each keeps its best time.
-   */
-  private Timed[] timeUntilWarm(List<QueryClass> all, double seconds) throws IOException {
-    var threads = ManagementFactory.getThreadMXBean();
-    Timed[] best = new Timed[all.size()];
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-      long allBefore = Loader.cpuNanos();
-      long ownBefore = threads.getCurrentThreadCpuTime();
-      boolean gained = false;
-      for (int i = 0; i < best.length; i++) {
-        Timed timed = time(all.get(i), seconds);
-        gained |= best[i] == null || timed.micros * GAIN < best[i].micros;
-        if (best[i] == null || timed.micros < best[i].micros) best[i] = timed;
-      }
-      long own = threads.getCurrentThreadCpuTime() - ownBefore;
-      if (!gained && Loader.cpuNanos() - allBefore - own < own * QUIET_SHARE) break;
-    }
-    return best;
-  }
-
-  private Timed time(QueryClass each, double seconds) throws IOException {
-    long[] answers = new long[each.queries.size()];
-    List<Double> rounds = new ArrayList<>();
-    double end = now() + seconds;
-    do {
-      double start = now();
-      for (int i = 0; i < answers.length; i++) answers[i] = answer(each, i);
-      rounds.add(now() - start);
-    } while (now() < end);
-    List<Double> warm = rounds.stream().skip((rounds.size() + 1) / 3).sorted().toList();
-    return new Timed(warm.get((warm.size() - 1) / 2) * 1e6 / answers.length, answers);
   }
 }

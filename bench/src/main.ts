@@ -10,6 +10,7 @@ import { memory, open } from './sections/footprint.js';
 import { ingest, size } from './sections/ingest.js';
 import { large } from './sections/large.js';
 import { deleted, languages, live, mails, queries } from './sections/queries.js';
+import { records, recordsLarge } from './sections/records.js';
 import { backlog, scheduler } from './sections/scheduler.js';
 import { store } from './sections/store.js';
 import { secondsOf } from './timing.js';
@@ -29,13 +30,14 @@ const USUAL: Record<string, Section> = {
   open,
   memory,
   store,
+  records,
   scheduler,
   mails,
   languages,
   calls,
   command,
 };
-const LONG: Record<string, Section> = { backlog, large };
+const LONG: Record<string, Section> = { backlog, large, 'records-large': recordsLarge };
 const SECTIONS = { ...USUAL, ...LONG };
 
 const USAGE = `Usage: npm run bench -- [SECTION... | all | publish] [options]

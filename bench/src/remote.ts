@@ -17,8 +17,9 @@ export interface Remote<Module extends Exports> extends AsyncDisposable {
 export function remote<Module extends Exports>(
   module: string,
   execArgv: string[] = [],
+  env = process.env,
 ): Remote<Module> {
-  const child = fork(join(import.meta.dirname, 'children/host.js'), [module], { execArgv });
+  const child = fork(join(import.meta.dirname, 'children/host.js'), [module], { execArgv, env });
   const exited = once(child, 'exit');
   return {
     pid: child.pid as number,

@@ -1,4 +1,4 @@
-// The clocks and statistics that every engine is measured with. java/Searcher.java follows `timeEach`.
+// The clocks and statistics that every engine is measured with. java/Timer.java follows `timeEach`.
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Seconds on a clock that all processes share. */
@@ -14,8 +14,12 @@ export const sum = (values: readonly number[]): number => values.reduce((a, b) =
 export const geometricMean = (values: readonly number[]): number =>
   Math.exp(sum(values.map(Math.log)) / values.length);
 
+/** Where a percentile stands among `count` rising values, from 1. */
+export const rankOf = (percent: number, count: number): number =>
+  Math.ceil((count * percent) / 100);
+
 export function percentile(values: readonly number[], percent: number): number {
-  return Float64Array.from(values).sort()[Math.ceil((values.length * percent) / 100) - 1];
+  return Float64Array.from(values).sort()[rankOf(percent, values.length) - 1];
 }
 
 export const median = (values: readonly number[]): number => percentile(values, 50);

@@ -58,12 +58,15 @@ async function startJava(): Promise<Ask> {
 }
 
 let started: Promise<Ask> | undefined;
-const ask: Ask = async (...command) => {
+export const ask: Ask = async (...command) => {
   started ??= startJava();
   return (await started)(...command);
 };
 
-async function fileOf<T>(items: readonly T[], line: (item: T) => string): Promise<string> {
+export async function fileOf<T>(
+  items: readonly T[],
+  line: (item: T, at: number) => string,
+): Promise<string> {
   const path = join(scratch(), 'lines');
   await writeLines(path, items, line);
   return path;

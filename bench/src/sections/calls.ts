@@ -6,7 +6,7 @@ import { BULK_BATCH } from '../engines/engine.js';
 import { classesOf, corpusOf } from '../indexes.js';
 import { Random } from '../random.js';
 import type { Row } from '../report/rows.js';
-import { type Entry, Index, Query } from '../rockchuck.js';
+import { type Entry, type Fields, Index, Query } from '../rockchuck.js';
 import type { Run } from '../run.js';
 import { secondsOf, timeEach, typical } from '../timing.js';
 
@@ -236,7 +236,7 @@ const UPKEEP: Call[] = [
 async function samplesOn(run: Run, share: number): Promise<Sample[]> {
   const { entries } = await corpusOf(run, 'short');
   const records = recordsOf(entries.filter((_, i) => i % share === 0));
-  const index = Index.open(scratch(), { durability: 'relaxed', keywords: ['thread'] });
+  const index = Index.open<Fields>(scratch(), { durability: 'relaxed', keywords: ['thread'] });
   for (const batch of batchesOf(records, BULK_BATCH)) index.addAll(batch.map(entryOf));
   await index.compact();
   const random = new Random(run.options.seed);

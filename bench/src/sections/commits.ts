@@ -2,6 +2,7 @@
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../cache.js';
+import type * as DurableWriter from '../children/durable-writer.js';
 import type * as Writer from '../children/writer.js';
 import type { Labelled } from '../corpus/corpus.js';
 import { createWriter, rowOf } from '../engines/fts5.js';
@@ -11,7 +12,8 @@ import { remote } from '../remote.js';
 import type { Row } from '../report/rows.js';
 import { Index } from '../rockchuck.js';
 import { mapValues, type Run } from '../run.js';
-import { latencies, median, percentile, perSecond, sum } from '../timing.js';
+import { slowDisk } from '../slow-disk.js';
+import { latencies, median, now, percentile, perSecond, sum } from '../timing.js';
 import { rateOf } from './ingest.js';
 
 const SECONDS = 2;
@@ -19,6 +21,7 @@ const IN_FLIGHT = 64;
 /** Synced work goes in turns, so that a change in the disk's speed reaches all of it. */
 const TURNS = 7;
 const TURN_SECONDS = 0.15;
+const SLOW_DISK = { writers: 8, flushMicros: 2000, turnSeconds: 0.3 };
 
 function cycle<T>(items: T[]): () => T {
   let next = 0;
@@ -93,6 +96,39 @@ async function inFlightRate(index: Index, next: () => Labelled): Promise<number>
   return (added * 1e3) / (performance.now() - start);
 }
 
+/** Single adds share their flushes between processes, and transactions do not. */
+async function slowDiskRow(): Promise<Row> {
+  const { writers: count, flushMicros, turnSeconds } = SLOW_DISK;
+  const [dir, env] = [scratch(), slowDisk(flushMicros)];
+  const writers = Array.from({ length: count }, () =>
+    remote<typeof DurableWriter>('durable-writer', [], env),
+  );
+  const rate = async (way: 'add' | 'transaction', crew = writers): Promise<number> => {
+    const start = now();
+    const added = await Promise.all(crew.map((writer) => writer.call('write', way, turnSeconds)));
+    return sum(added) / (now() - start);
+  };
+  try {
+    await Promise.all(writers.map((writer) => writer.call('open', dir)));
+    if ((await rate('add', writers.slice(0, 1))) > 1e6 / flushMicros)
+      throw new Error('A lone writer outran the slow disk, so its flushes were not delayed');
+    const adds: number[] = [];
+    const transactions: number[] = [];
+    for (let turn = 0; turn < TURNS; turn++) {
+      adds.push(await rate('add'));
+      transactions.push(await rate('transaction'));
+    }
+    return {
+      work: `${count} writer processes, flushes ${flushMicros / 1000} ms slower`,
+      unit: 'docs/s',
+      value: median(adds),
+      others: { 'a `transaction` each': median(transactions) },
+    };
+  } finally {
+    await Promise.all(writers.map((writer) => writer[Symbol.asyncDispose]()));
+  }
+}
+
 export async function durable(run: Run): Promise<void> {
   const entries = (await corpusOf(run, 'short')).entries.slice(0, 100_000);
   const [nextEntry, nextRow] = [cycle(entries), cycle(entries.map(rowOf))];
@@ -145,5 +181,6 @@ export async function durable(run: Run): Promise<void> {
       value: inFlight,
       others: { [`FTS5, batches of ${IN_FLIGHT}`]: sqliteBatched },
     },
+    await slowDiskRow(),
   ]);
 }

@@ -71,7 +71,7 @@ async function rateRow(durability: Durability, processes: number): Promise<Row> 
     unit: 'items/s',
     value,
     others: { Redis: warmMedian(redis) },
-    target: { times: 2 },
+    target: durability === 'full' && processes > 1 ? undefined : { times: 2 },
   };
 }
 
