@@ -12,38 +12,6 @@ import org.apache.lucene.util.Bits;
 final class Searcher {
   private static final int LIMIT = 10;
 
-  /** A line: "count" or "newest", a shape, then its queries' words; tabs part them. */
-  private final class QueryClass implements Timer.Work {
-    private final boolean count;
-    private final List<Query> queries;
-    private final long[] answers;
-
-    QueryClass(String line) {
-      String[] cells = line.split("\t");
-      count = cells[0].equals("count");
-      queries =
-          Arrays.stream(cells).skip(2).map(words -> build(cells[1], words.split(" "))).toList();
-      answers = new long[queries.size()];
-    }
-
-    @Override
-    public int size() {
-      return answers.length;
-    }
-
-    @Override
-    public void round() throws IOException {
-      for (int i = 0; i < answers.length; i++) {
-        answers[i] = count ? searcher.count(queries.get(i)) : newest(queries.get(i));
-      }
-    }
-
-    @Override
-    public String answers() {
-      return Arrays.toString(answers);
-    }
-  }
-
   private final IndexSearcher searcher;
   private final LeafReaderContext segment;
 
@@ -61,11 +29,25 @@ final class Searcher {
   static String time(Path path, Path classes, double seconds) throws IOException {
     try (Directory directory = new MMapDirectory(path);
         DirectoryReader reader = DirectoryReader.open(directory)) {
-      Searcher searcher = new Searcher(reader);
-      return Timer.untilWarm(
-          Files.readAllLines(classes).stream().map(l -> searcher.new QueryClass(l)).toList(),
-          seconds);
+      var all = Files.readAllLines(classes).stream().map(new Searcher(reader)::parse).toList();
+      return Timer.untilWarm(all, seconds);
     }
+  }
+
+  /** A line is a class: "count" or "newest", a shape, then its queries' words; tabs part them. */
+  private Timer.Work parse(String line) {
+    String[] cells = line.split("\t");
+    boolean count = cells[0].equals("count");
+    List<Query> queries =
+        Arrays.stream(cells).skip(2).map(words -> build(cells[1], words.split(" "))).toList();
+    long[] answers = new long[queries.size()];
+    Timer.Round round =
+        () -> {
+          for (int i = 0; i < answers.length; i++) {
+            answers[i] = count ? searcher.count(queries.get(i)) : newest(queries.get(i));
+          }
+        };
+    return new Timer.Work(answers.length, round, () -> Arrays.toString(answers));
   }
 
   private static Query build(String shape, String[] words) {

@@ -23,38 +23,6 @@ final class Summaries {
     }
   }
 
-  /** A line: "top" or "months", then its words, or "*" for all tickets; tabs part them. */
-  private final class SummaryClass implements Timer.Work {
-    private final boolean isTop;
-    private final List<Term> words;
-    private final Object[] answers;
-
-    SummaryClass(String line) {
-      String[] cells = line.split("\t");
-      isTop = cells[0].equals("top");
-      words =
-          Arrays.stream(cells).skip(1).map(w -> w.equals("*") ? null : new Term("text", w)).toList();
-      answers = new Object[words.size()];
-    }
-
-    @Override
-    public int size() {
-      return answers.length;
-    }
-
-    @Override
-    public void round() throws IOException {
-      for (int i = 0; i < answers.length; i++) {
-        answers[i] = isTop ? top(words.get(i)) : months(words.get(i));
-      }
-    }
-
-    @Override
-    public String answers() {
-      return Arrays.toString(answers);
-    }
-  }
-
   private final LeafReader segment;
 
   /** Where each month of the index starts, and where the last ends. */
@@ -107,11 +75,25 @@ final class Summaries {
   static String time(Path path, Path classes, double seconds) throws IOException {
     try (Directory directory = new MMapDirectory(path);
         DirectoryReader reader = DirectoryReader.open(directory)) {
-      Summaries summaries = new Summaries(reader);
-      return Timer.untilWarm(
-          Files.readAllLines(classes).stream().map(l -> summaries.new SummaryClass(l)).toList(),
-          seconds);
+      var all = Files.readAllLines(classes).stream().map(new Summaries(reader)::parse).toList();
+      return Timer.untilWarm(all, seconds);
     }
+  }
+
+  /** A line is a class: "top" or "months", then its words, or "*" for all; tabs part them. */
+  private Timer.Work parse(String line) {
+    String[] cells = line.split("\t");
+    boolean isTop = cells[0].equals("top");
+    List<Term> words =
+        Arrays.stream(cells).skip(1).map(w -> w.equals("*") ? null : new Term("text", w)).toList();
+    Object[] answers = new Object[words.size()];
+    Timer.Round round =
+        () -> {
+          for (int i = 0; i < answers.length; i++) {
+            answers[i] = isTop ? top(words.get(i)) : months(words.get(i));
+          }
+        };
+    return new Timer.Work(answers.length, round, () -> Arrays.toString(answers));
   }
 
   // Each count has a loop for a word and one for all, so that the compiler sees one kind of

@@ -1,6 +1,7 @@
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.*;
+import java.util.function.Supplier;
 
 /** Times classes of calls by the method of src/timing.ts. */
 final class Timer {
@@ -8,16 +9,12 @@ final class Timer {
   private static final double GAIN = 1.1;
   private static final double QUIET_SHARE = 0.05;
 
-  /** A class of calls. */
-  interface Work {
-    int size();
-
-    /** Makes every call once, and keeps the answers. */
-    void round() throws IOException;
-
-    /** The last round's answers, as a JSON array. */
-    String answers();
+  interface Round {
+    void run() throws IOException;
   }
+
+  /** A class of `size` calls. A round makes each once, and `answers` has its results as JSON. */
+  record Work(int size, Round round, Supplier<String> answers) {}
 
   private static double now() {
     return System.nanoTime() / 1e9;
@@ -27,7 +24,7 @@ final class Timer {
    * Each new index sends some code back to the compiler. So all classes are timed again and again,
    * until none gains and the compiler's threads are quiet, and each keeps its best time.
    */
-  static String untilWarm(List<? extends Work> all, double seconds) throws IOException {
+  static String untilWarm(List<Work> all, double seconds) throws IOException {
     var threads = ManagementFactory.getThreadMXBean();
     double[] best = new double[all.size()];
     Arrays.fill(best, Double.POSITIVE_INFINITY);
@@ -45,7 +42,7 @@ final class Timer {
     }
     StringJoiner json = new StringJoiner(",", "[", "]");
     for (int i = 0; i < best.length; i++) {
-      json.add("{\"micros\":%s,\"answers\":%s}".formatted(best[i], all.get(i).answers()));
+      json.add("{\"micros\":%s,\"answers\":%s}".formatted(best[i], all.get(i).answers.get()));
     }
     return json.toString();
   }
@@ -55,7 +52,7 @@ final class Timer {
     double end = now() + seconds;
     do {
       double start = now();
-      work.round();
+      work.round.run();
       rounds.add(now() - start);
     } while (now() < end);
     List<Double> warm = rounds.stream().skip((rounds.size() + 1) / 3).sorted().toList();
