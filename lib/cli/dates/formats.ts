@@ -1,34 +1,7 @@
 // The table of the ways in which dates are written. Each format is a pattern whose named groups
 // are the `Parts` of a date.
+import { DatePattern } from './pattern.js';
 import { AMBIGUOUS_ZONES, ZONE_OFFSETS } from './zones.js';
-
-export interface Parts {
-  year?: string;
-  /** A number or a name. */
-  month?: string;
-  day?: string;
-  /** The three numbers of a date such as 01/02/24, whose meaning depends on the date order. */
-  first?: string;
-  second?: string;
-  third?: string;
-  separator?: string;
-  hours?: string;
-  minutes?: string;
-  seconds?: string;
-  fraction?: string;
-  /** Milliseconds after a colon, which are not padded. */
-  millis?: string;
-  half?: string;
-  zone?: string;
-  /** An IANA name, such as Europe/Oslo. */
-  region?: string;
-  offset?: string;
-  /** A zone or offset after a year that follows the time. */
-  lateZone?: string;
-  lateOffset?: string;
-  /** In place of all the others. */
-  epoch?: string;
-}
 
 const { raw } = String;
 
@@ -99,11 +72,19 @@ const LOG_STAMPS = [
 /** What may follow an offset, and says the same: `CEST`, `(Central European Time)`, `[Europe/Oslo]`. */
 const REMARK = raw`(?:(?<=[-+]\d\d:?\d\d|Z)(?:\s${ZONE_NAME}|\s[-+]\d+|\s\(.*\)|\[[\w/+-]+\]))?`;
 
+const MONTH_START = `(?:${MONTHS.join('|')})`;
+
+/** How every whole value begins. It rules out most text, for which no format is then compiled. */
+export const DATE_START = new RegExp(
+  raw`^${WEEKDAY}(?:[-+]?\d{6}|\d{1,4}[-/.]\d+[-/. ]\d|\d{1,4}[-/.\sdhnrst]*${MONTH_START}|${MONTH_START}[a-z]*\.?[-/\s]+\d)`,
+  'i',
+);
+
 /** Each matches a whole value. */
 export const VALUE_FORMATS = [
   ...DAYS.map((day) => `${day}(?:${BEFORE_CLOCK}${CLOCK})?`),
   ...MOMENTS,
-].map((format) => new RegExp(`^${WEEKDAY}${format}${REMARK}$`, 'i'));
+].map((format) => new DatePattern(`^${WEEKDAY}${format}${REMARK}$`));
 
 /** Each finds a date with a time in a line, where it is not the end of a name or a number. */
 export const STAMP_FORMATS = [
@@ -111,4 +92,4 @@ export const STAMP_FORMATS = [
     (format) => WEEKDAY + format,
   ),
   ...LOG_STAMPS,
-].map((format) => new RegExp(raw`(?<![\w./]|\d-)${format}`, 'i'));
+].map((format) => new DatePattern(raw`(?<![\w./]|\d-)${format}`));

@@ -1,7 +1,8 @@
 // The one reader of dates, for mail, logs, tables and JSON. Every date is in epoch milliseconds,
 // and one that does not exist, such as 30 February, is undefined.
 import { readEpoch } from './epoch.js';
-import { MONTHS, type Parts, VALUE_FORMATS } from './formats.js';
+import { DATE_START, MONTHS, VALUE_FORMATS } from './formats.js';
+import type { Parts } from './pattern.js';
 import { findZone, ZONE_OFFSETS, type Zone } from './zones.js';
 
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
@@ -15,6 +16,8 @@ export interface DateContext {
   onAmbiguousZone(name: string): void;
 }
 
+const ZERO = 0x30;
+const MONTH_NUMBERS = new Map(MONTHS.map((name, at) => [lettersOf(name), at + 1]));
 const MAX_DATE_LENGTH = 100;
 const DAY_MS = 86_400_000;
 /** The calendar repeats after 400 years. */
@@ -28,8 +31,6 @@ const MONTH_LENGTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
  */
 const CANONICAL =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?(?:Z|[-+][01]\d:[0-5]\d)$/;
-/** Every date has a number within its first few words. Most text is ruled out by that. */
-const DATE_START = /^[a-z.,\s-]{0,24}[+/]?\d/i;
 const EPOCH = /^-?[1-9]\d{8,18}(?:\.\d+)?$/;
 
 function midnightOf(year: number, month: number, day: number): number | undefined {
@@ -42,28 +43,51 @@ function midnightOf(year: number, month: number, day: number): number | undefine
   return Number.isNaN(midnight) ? undefined : midnight;
 }
 
+/** The first `length` digits, with zeros for any that lack. `Number` is slow on a leading zero. */
+function numberOf(digits = '', length = digits.length): number {
+  let number = 0;
+  for (let at = 0; at < length; at++)
+    number = number * 10 + (at < digits.length ? digits.charCodeAt(at) - ZERO : 0);
+  return number;
+}
+
 function yearOf(text: string): number {
   return text.length > 2 ? +text : +text + (+text < 50 ? 2000 : 1900);
 }
 
+/** The first three letters in either case, as a number that needs no new string. */
+function lettersOf(name: string): number {
+  return (name.charCodeAt(0) << 16) | (name.charCodeAt(1) << 8) | name.charCodeAt(2) | 0x202020;
+}
+
 function monthOf(text: string): number {
-  return text.length > 2 ? MONTHS.indexOf(text.slice(0, 3).toLowerCase()) + 1 : +text;
+  return text.length > 2 ? (MONTH_NUMBERS.get(lettersOf(text)) ?? 0) : numberOf(text);
 }
 
 function timeOfDay(parts: Parts): number | undefined {
-  const { hours = 0, minutes = 0, seconds = 0, fraction, millis = 0, half } = parts;
+  const { fraction, half } = parts;
+  const hours = numberOf(parts.hours);
+  const minutes = numberOf(parts.minutes);
+  const seconds = numberOf(parts.seconds);
   const isAfternoon = half === 'P' || half === 'p';
-  if (+hours > (half && !isAfternoon ? 12 : 23) || +minutes > 59 || +seconds > 60) return undefined;
-  const hour = half ? (+hours % 12) + (isAfternoon ? 12 : 0) : +hours;
-  const milliseconds = fraction ? +fraction.slice(0, 3).padEnd(3, '0') : +millis;
-  return ((hour * 60 + +minutes) * 60 + +seconds) * 1000 + milliseconds;
+  if (hours > (half && !isAfternoon ? 12 : 23) || minutes > 59 || seconds > 60) return undefined;
+  const hour = half ? (hours % 12) + (isAfternoon ? 12 : 0) : hours;
+  const milliseconds = fraction ? numberOf(fraction, 3) : numberOf(parts.millis);
+  return ((hour * 60 + minutes) * 60 + seconds) * 1000 + milliseconds;
 }
 
 /** Minutes east of Greenwich. */
 function offsetOf(text: string): number | undefined {
-  const digits = text.replace(/\D/g, '');
-  const [hours, minutes] =
-    digits.length > 2 ? [+digits.slice(0, -2), +digits.slice(-2)] : [+digits, 0];
+  let number = 0;
+  let digits = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (digit < 0 || digit > 9) continue;
+    number = number * 10 + digit;
+    digits++;
+  }
+  const hours = digits > 2 ? Math.floor(number / 100) : number;
+  const minutes = digits > 2 ? number % 100 : 0;
   if (hours > 23 || minutes > 59) return undefined;
   return (text.includes('-') ? -1 : 1) * (hours * 60 + minutes);
 }
@@ -89,8 +113,8 @@ function inOrder(parts: Parts, order: DateOrder): Parts {
 export function partsOf(text: string): Parts | undefined {
   if (text.length > MAX_DATE_LENGTH || !DATE_START.test(text)) return undefined;
   for (const format of VALUE_FORMATS) {
-    const match = format.exec(text);
-    if (match) return match.groups;
+    const match = format.find(text);
+    if (match) return format.partsOf(match);
   }
   return EPOCH.test(text) ? { epoch: text } : undefined;
 }
@@ -111,8 +135,8 @@ export class DateReader {
     if (month === undefined || day === undefined || time === undefined) return undefined;
     const midnight =
       year === undefined
-        ? this.#latestMidnight(monthOf(month), +day)
-        : midnightOf(yearOf(year), monthOf(month), +day);
+        ? this.#latestMidnight(monthOf(month), numberOf(day))
+        : midnightOf(yearOf(year), monthOf(month), numberOf(day));
     return midnight === undefined ? undefined : this.#inZone(midnight + time, parts);
   }
 

@@ -21,5 +21,5 @@ export function decodeEscapes(text: string): string {
 
 /** Whether the text may have an escape that hides a word. `C:\temp` looks the same. */
 export function hasJoiningEscape(text: string): boolean {
-  return JOINING_ESCAPE.test(text);
+  return (text.includes('\\') || text.includes('#0')) && JOINING_ESCAPE.test(text);
 }

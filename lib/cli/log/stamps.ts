@@ -1,6 +1,7 @@
 // Finds the time at which a log line was written: the first stamp near its start, unless that is
 // only mentioned in the message.
-import { type Parts, STAMP_FORMATS } from '../dates/formats.js';
+import { STAMP_FORMATS } from '../dates/formats.js';
+import type { DatePattern } from '../dates/pattern.js';
 import type { Source } from '../read/source.js';
 
 /**
@@ -13,6 +14,7 @@ const STAMP_WITHIN = 120;
 const MAX_STAMP_LENGTH = 60;
 /** Every stamp has a clock or a long number. */
 const TRACE_OF_STAMP = /\d:\d|\d{6}/;
+const LETTER = /[a-z\x80-\uffff]/i;
 const ENCLOSED = /\[[^\]]*\]|\([^)]*\)|<[^>]*>|^\S+ +\|/g;
 const WORD = /(?<![\w./-])\p{L}{2,}(?![\w./-])/gu;
 const NOT_PROSE =
@@ -22,7 +24,7 @@ const SPARK_LINE = /^\d\d\/\d\d\/\d\d \d\d:\d\d:\d\d [A-Z]{4,5} [\w.$]+: /;
 
 /** The words before a stamp, other than a level and the names of sources. */
 function countProse(before: string): number {
-  if (before === '' || RAILS_REQUEST.test(before)) return 0;
+  if (before === '' || !LETTER.test(before) || RAILS_REQUEST.test(before)) return 0;
   const words = before.replace(ENCLOSED, ' ').match(WORD) ?? [];
   const count = words.filter((word) => !NOT_PROSE.test(word)).length;
   // A web server names the host and the user before its bracketed stamp.
@@ -31,7 +33,7 @@ function countProse(before: string): number {
 
 export class StampFinder {
   /** The format of the last stamp, which the next line most likely has too. */
-  #format = STAMP_FORMATS[0] as RegExp;
+  #format = STAMP_FORMATS[0] as DatePattern;
   /** One word before a stamp may be a host's name, until the log shows that it has none there. */
   #allowedWords = 1;
 
@@ -46,7 +48,7 @@ export class StampFinder {
     this.#allowedWords = words === 0 ? 0 : this.#allowedWords;
 
     const { source } = this;
-    const parts = match.groups as Parts;
+    const parts = this.#format.partsOf(match);
     const { dateOrder } = source.options;
     if (parts.first !== undefined && !dateOrder) {
       if (!SPARK_LINE.test(text)) return match[0];
@@ -60,12 +62,13 @@ export class StampFinder {
   }
 
   #firstMatch(start: string): RegExpExecArray | undefined {
-    const likely = this.#format.exec(start);
-    if (likely && !TRACE_OF_STAMP.test(start.slice(0, likely.index))) return likely;
+    const likely = this.#format.find(start);
+    if (likely && (likely.index === 0 || !TRACE_OF_STAMP.test(start.slice(0, likely.index))))
+      return likely;
     if (!TRACE_OF_STAMP.test(start)) return undefined;
     let first: RegExpExecArray | undefined;
     for (const format of STAMP_FORMATS) {
-      const match = format.exec(start);
+      const match = format.find(start);
       if (!match || (first && first.index <= match.index)) continue;
       first = match;
       this.#format = format;
