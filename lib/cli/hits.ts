@@ -1,6 +1,7 @@
 // Shows a document: whole, or as a search hit with short excerpts of its fields.
-import type { Document, Index, Query, Value } from '../index.js';
-import { isTerminal, printable, toJson } from './terminal.js';
+import type { Document, Index, Query } from '../index.js';
+import { type Leaf, leavesByPath } from './leaves.js';
+import { isTerminal, printable, terminalWidth, toJson } from './terminal.js';
 
 type Range = readonly [number, number];
 
@@ -8,12 +9,21 @@ const MAX_FIELDS = 5;
 const EXCERPT_LENGTH = 160;
 const LEAD_LENGTH = 40;
 
-function textOf(value: Value): string {
-  if (value instanceof Date)
-    return value
-      .toISOString()
-      .replace(/(T00:00:00)?\.000Z$/, (_, midnight) => (midnight ? '' : 'Z'));
-  return Array.isArray(value) ? value.join(', ') : String(value);
+export function leafText(leaf: Leaf): string {
+  if (!(leaf instanceof Date)) return String(leaf);
+  return leaf.toISOString().replace(/(T00:00:00)?\.000Z$/, (_, midnight) => (midnight ? '' : 'Z'));
+}
+
+function textOf(leaves: Leaf[]): string {
+  return leaves.map(leafText).join(', ');
+}
+
+/** The fields that `--show` names. The name of an object stands for all that is in it. */
+function chosen(all: [string, Leaf[]][], names: string[]): [string, Leaf[]][] {
+  return names.flatMap((name) => {
+    const exact = all.filter(([path]) => path === name);
+    return exact.length > 0 ? exact : all.filter(([path]) => path.startsWith(`${name}.`));
+  });
 }
 
 function tagsOf(labels: string[]): string {
@@ -24,8 +34,8 @@ function tagsOf(labels: string[]): string {
 
 /** The lines of a long value are indented, so that none can pass for a field or another document. */
 export function wholeDocument({ id, key, fields, labels }: Document): string {
-  const lines = Object.entries(fields).map(([name, value]) => {
-    const text = textOf(value).split(/\r?\n/).map(printable);
+  const lines = [...leavesByPath(fields)].map(([name, leaves]) => {
+    const text = textOf(leaves).split(/\r?\n/).map(printable);
     return text.length === 1
       ? `  ${printable(name)}: ${text[0]}`
       : [`  ${printable(name)}:`, ...text.map((line) => `    ${line}`.trimEnd())].join('\n');
@@ -37,7 +47,7 @@ export function wholeDocument({ id, key, fields, labels }: Document): string {
 export class HitPrinter {
   readonly #tall = isTerminal(1);
   readonly #coloured = this.#tall && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-  readonly #width = this.#tall ? Math.max(40, (process.stdout.columns || 100) - 2) : EXCERPT_LENGTH;
+  readonly #width = this.#tall ? terminalWidth() : EXCERPT_LENGTH;
 
   constructor(
     private readonly index: Index,
@@ -48,12 +58,11 @@ export class HitPrinter {
 
   /** A block of lines on a terminal, and one line of tab-separated parts elsewhere. */
   format({ id, fields, labels }: Document): string {
-    const parts = (this.show ?? Object.keys(fields)).flatMap((name) => {
-      const value = Object.hasOwn(fields, name) ? fields[name] : undefined;
-      if (value == null) return [];
-      const text = textOf(value).replace(/\s+/g, ' ').trim();
-      const isText = typeof value === 'string' || Array.isArray(value);
-      return [{ name, text, ranges: isText ? this.index.highlight(this.query, name, text) : [] }];
+    const all = [...leavesByPath(fields)];
+    const parts = (this.show ? chosen(all, this.show) : all).map(([name, leaves]) => {
+      const text = textOf(leaves).replace(/\s+/g, ' ').trim();
+      const isText = typeof leaves[0] === 'string';
+      return { name, text, ranges: isText ? this.index.highlight(this.query, name, text) : [] };
     });
     const shown = parts
       .filter(({ ranges }, at) => this.show || at < MAX_FIELDS || ranges.length > 0)

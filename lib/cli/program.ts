@@ -43,8 +43,9 @@ function command(name: string, description: string): Command {
  * A query may begin with `-`, so these commands have no short options and take unknown ones as the
  * query. What can only be a mistaken option is refused, lest it silently change the query.
  */
-function queryCommand(name: string, description: string, query: string): Command {
-  return command(name, description)
+function withQuery(base: Command, query: string): Command {
+  const queryAt = base.registeredArguments.length;
+  return base
     .argument(
       query,
       'words, "phrases", field:value, ~label, -without, prefix*, or * for everything',
@@ -54,11 +55,11 @@ function queryCommand(name: string, description: string, query: string): Command
       'where bare words are looked for (default: every text, keyword and number field)',
       names,
     )
-    .option('--time-zone <zone>', 'for dates in the query (default: UTC)')
+    .option('--time-zone <zone>', 'for dates in the query and in a histogram (default: UTC)')
     .helpOption('--help')
     .allowUnknownOption()
     .hook('preAction', (self) => {
-      const words = self.args.slice(1).filter((word) => !afterDashes(word));
+      const words = self.args.slice(queryAt).filter((word) => !afterDashes(word));
       const mistake = words.find(
         (word) => /^--[a-z]/.test(word) || (words.length > 1 && /^-[a-z]$/.test(word)),
       );
@@ -74,19 +75,37 @@ function afterDashes(word: string): boolean {
   return dashes !== -1 && process.argv.includes(word, dashes);
 }
 
-function readingCommand(name: string, description: string, query = '<query...>'): Command {
-  return queryCommand(name, description, query).option(
+function reading(base: Command, query = '<query...>'): Command {
+  return withQuery(base, query).option(
     '--strict',
     'refuse a query with a mistake, such as an open quote',
   );
 }
 
 function hitsCommand(name: string, description: string): Command {
-  return readingCommand(name, description).option('--show <fields>', 'the fields to print', names);
+  return reading(command(name, description)).option(
+    '--show <fields>',
+    'the fields to print',
+    names,
+  );
+}
+
+function summaryCommand(name: string, description: string, field: string): Command {
+  return reading(command(name, description).argument('<field>', field), '[query...]');
+}
+
+/** Words that the shell has split could be ids as well as a query, so they are not joined. */
+function refuseSplitQuery(self: Command): void {
+  const words = self.args.slice(1);
+  if (words.length < 2) return;
+  const quoted = `'${joined(words).replaceAll("'", "'\\''")}'`;
+  self.error(`error: the query must be one argument; put it in quotes, as in ${quoted}`);
 }
 
 function changingCommand(name: string, description: string): Command {
-  return queryCommand(name, description, '[query]')
+  return withQuery(command(name, description), '[query]')
+    .allowExcessArguments()
+    .hook('preAction', refuseSplitQuery)
     .option('--id <id...>', 'these documents, instead of a query', ids)
     .option('--dry-run', 'say what would change, and change nothing');
 }
@@ -95,7 +114,12 @@ function joined(words: string[]): string {
   return words.filter((word) => word !== '--').join(' ');
 }
 
+function joinedOrAll(words: string[]): string {
+  return words.length > 0 ? joined(words) : '*';
+}
+
 const read = () => import('./commands/read.js');
+const summarise = () => import('./commands/summarise.js');
 const change = () => import('./commands/change.js');
 const maintain = () => import('./commands/maintain.js');
 
@@ -176,13 +200,29 @@ hitsCommand('search', 'print the newest matches')
   .option('--limit <number>', 'how many', wholeNumber(1), 20)
   .option('--all', 'every match')
   .option('--oldest', 'oldest first')
-  .option('--order-by <field>', 'order by this number or date field, highest first')
+  .option('--order-by <fields>', 'as in status:asc,date; highest first without :asc', names)
   .option('--collapse <field>', 'one match for each value of this keyword field')
   .action(async (dir, words, options) => (await read()).search(dir, joined(words), options));
 
-readingCommand('count', 'print the number of matches')
+reading(command('count', 'print the number of matches'))
   .option('--distinct <field>', 'count the values of this keyword field instead')
   .action(async (dir, words, options) => (await read()).count(dir, joined(words), options));
+
+summaryCommand('top', "print a field's commonest values among the matches", 'a field of any kind')
+  .option('--limit <number>', 'how many', wholeNumber(1), 10)
+  .action(async (dir, field, words, options) =>
+    (await summarise()).top(dir, field, joinedOrAll(words), options),
+  );
+
+summaryCommand('histogram', 'count the matches by time or by size', 'a date or number field')
+  .option(
+    '--every <width>',
+    'a number; for dates second, minute, hour, day, week, month, year, or a length such as 15m (default: to fit a screen)',
+  )
+  .option('--limit <number>', 'only this many buckets, the last ones', wholeNumber(1))
+  .action(async (dir, field, words, options) =>
+    (await summarise()).histogram(dir, field, joinedOrAll(words), options),
+  );
 
 hitsCommand('watch', 'print matches as any process adds them')
   .option('--after <id>', 'begin after this document (default: now)', wholeNumber(0))
@@ -202,12 +242,11 @@ changingCommand('delete', 'delete the matches')
   .option('--yes', 'do not ask first, as is done on a terminal')
   .action(async (dir, query, options) => (await change()).deleteDocuments(dir, query, options));
 
-readingCommand(
-  'export',
-  'print documents as JSON Lines that import reads back',
+reading(
+  command('export', 'print documents as JSON Lines that import reads back'),
   '[query...]',
 ).action(async (dir, words, options) =>
-  (await read()).exportDocuments(dir, words.length > 0 ? joined(words) : '*', options),
+  (await read()).exportDocuments(dir, joinedOrAll(words), options),
 );
 
 command('stats', 'print sizes, fields and labels').action(async (dir, options) =>

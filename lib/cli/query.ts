@@ -1,6 +1,7 @@
 // The command's queries: the library's syntax, and on top of it what users of mail expect.
-import { type Document, type FieldKind, type Index, Query } from '../index.js';
+import { type FieldKind, type Index, Query } from '../index.js';
 import { ADDRESS_HEADERS, addressField, addressKeyword } from './field-names.js';
+import { tell } from './terminal.js';
 
 export interface QueryOptions {
   in?: string[];
@@ -19,6 +20,24 @@ const STATES = new Map([
   ['read', Query.label('unread').not()],
 ]);
 
+const ATTACHMENT = /^attachments?$/i;
+
+function holdsMail(index: Index, kinds: Record<string, FieldKind>): boolean {
+  return 'from' in kinds || 'subject' in kinds || index.size === 0;
+}
+
+function isKnownValue(field: string, word: string): boolean {
+  return field === 'is' ? STATES.has(word.toLowerCase()) : ATTACHMENT.test(word);
+}
+
+/** Whether the text begins with a term that the command answers for, and the library does not know. */
+export function isMailTerm(index: Index, text: string): boolean {
+  const [, field, word = ''] = /^-?(is|has):(\w*)/.exec(text) ?? [];
+  if (field === undefined) return false;
+  const kinds = index.stats().fields;
+  return !kinds[field] && (isKnownValue(field, word) || holdsMail(index, kinds));
+}
+
 /** A name can look like an address, so only what is in angle brackets counts beside them. */
 function hasAddress(text: string, keyword: string): boolean {
   return text
@@ -33,20 +52,19 @@ function hasAddress(text: string, keyword: string): boolean {
  */
 function addressInText(index: Index, header: string, keyword: string, phrase: Query): Query {
   const strangers = new Set<string>();
-  const owners = new Map<number, Document['key']>();
+  const owners = new Set<number>();
   for (const id of index.iterate(phrase)) {
-    const { key, fields } = index.get(id) ?? {};
-    const values = [fields?.[header] ?? []].flat().map(String);
-    if (values.some((value) => hasAddress(value, keyword))) owners.set(id, key);
+    const values = [index.get(id)?.fields[header] ?? []].flat().map(String);
+    if (values.some((value) => hasAddress(value, keyword))) owners.add(id);
     else
       for (const value of values)
         if (index.highlight(phrase, header, value).length > 0) strangers.add(value);
   }
   if (strangers.size === 0) return phrase;
   const strange = Query.or(...[...strangers].map((value) => Query.term(header, value)));
-  // A mail to both the address and a longer one is picked out by its key.
-  const both = index.search(phrase.and(strange)).map((id) => owners.get(id));
-  return phrase.and(Query.or(strange.not(), ...both.flatMap((key) => (key ? Query.key(key) : []))));
+  // A mail to both the address and a longer one is picked out by its id.
+  const both = index.search(phrase.and(strange)).filter((id) => owners.has(id));
+  return phrase.and(Query.or(strange.not(), Query.id(...both)));
 }
 
 /** Gives the terms of one query their meanings for mail. */
@@ -64,7 +82,7 @@ class MailTerms {
   /** Undefined for a term that keeps its usual meaning. */
   rewrite(field: string, word: string): Query | undefined {
     const kinds = this.#kinds;
-    const isMail = 'from' in kinds || 'subject' in kinds || this.index.size === 0;
+    const isMail = holdsMail(this.index, kinds);
     if (field !== 'is' && field !== 'has') {
       const address = WHOLE_ADDRESS.exec(word)?.[1];
       const isText = kinds[field] ? kinds[field] === 'text' : isMail;
@@ -72,9 +90,19 @@ class MailTerms {
     }
     // In an index without mail, `is:read` would choose every document for a change.
     if (kinds[field] || (this.strict && !isMail)) return undefined;
+    if (!isKnownValue(field, word)) {
+      if (isMail) this.#complainOf(field, word);
+      return undefined;
+    }
     if (field === 'is') return STATES.get(word.toLowerCase());
-    if (!/^attachments?$/i.test(word)) return undefined;
     return kinds.attachments || !this.strict ? Query.prefix('attachments', '') : Query.or();
+  }
+
+  #complainOf(field: 'is' | 'has', word: string): void {
+    const values = field === 'is' ? [...STATES.keys()].join(', ') : 'attachment';
+    const message = `${field}: does not take "${word}"; it takes ${values}`;
+    if (this.strict) throw new TypeError(message);
+    tell(`warning: ${message}`);
   }
 
   #address(header: string, address: string): Query | undefined {

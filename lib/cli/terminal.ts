@@ -23,6 +23,10 @@ export function isTerminal(descriptor: 0 | 1 | 2): boolean {
   return process.getBuiltinModule('node:tty').isatty(descriptor);
 }
 
+export function terminalWidth(): number {
+  return Math.max(40, (process.stdout.columns || 100) - 2);
+}
+
 /** The text on one line. Its length is kept, so offsets into it still hold. */
 export function printable(text: string): string {
   return text.replace(UNSAFE, (character) => (/\s/.test(character) ? ' ' : '\ufffd'));

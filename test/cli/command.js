@@ -9,6 +9,13 @@ import { onTestFinished } from 'vitest';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
+/** The command, for a shell. */
+export const rockchuck = `"${process.execPath}" "${MAIN}"`;
+
+/** What a shell command prints on a terminal, which util-linux's `script` lends it. */
+export const shown = ({ cwd, env }, command) =>
+  spawnSync('script', ['-qec', command, '/dev/null'], { cwd, env, encoding: 'utf8' }).stdout;
+
 /** `files` maps relative paths to their contents. */
 export function workspace(files = {}) {
   const cwd = mkdtempSync(join(tmpdir(), 'rockchuck-cli-'));

@@ -1,10 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
-import { MAIN, workspace } from './command.js';
+import { rockchuck, shown, workspace } from './command.js';
 
 /** The index stays open here, as it would in a server. */
 function served() {
@@ -42,6 +42,46 @@ test('search orders and collapses', () => {
   const { ids } = served();
   expect(ids('*', '--oldest')).toEqual([1, 2, 3]);
   expect(ids('*', '--order-by', 'size', '--collapse', 'thread')).toEqual([1, 3]);
+  expect(ids('*', '--order-by', 'size', '--oldest')).toEqual([2, 3, 1]);
+  expect(ids('*', '--order-by', 'thread:asc,size')).toEqual([1, 2, 3]);
+  expect(ids('*', '--order-by', 'thread', '--order-by', 'size:asc')).toEqual([3, 2, 1]);
+  expect(ids('*', '--order-by', 'Title:asc')).toEqual([3, 2, 1]);
+});
+
+test('a search that finds nothing says what is wrong with its query', () => {
+  const { run } = served();
+  const told = (...args) => run(['search', 'index', ...args]).stderr;
+  expect(told('titel:noodles')).toMatch(/^rockchuck: warning: .*titel/);
+  expect(told('size:big')).toMatch(/^rockchuck: warning: .*big/);
+  expect(told('~Inbox')).toContain('no document has the label ~Inbox, but some have ~inbox');
+  expect(told('Title:rice is:unread 30')).toBe('');
+  expect(told('noodles OR titel:noodles')).toBe('');
+});
+
+test('a query that the shell has split is shown in quotes', () => {
+  const { status, stderr } = served().run(['label', 'index', '48213', 'one', '--add', 'money']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("in quotes, as in '48213 one'")]);
+});
+
+test('delete does not trust a label that spares nothing', () => {
+  const { run, index } = served();
+  for (const [query, message] of [
+    ['-~Inbox', 'no document has the label ~Inbox, but some have ~inbox'],
+    ['noodles -(~spam OR ~INBOX OR title:(a b)) OR hello', 'but some have ~inbox'],
+    ['-~"to keep"', 'the label ~"to keep", so every document would be deleted'],
+  ]) {
+    const { status, stderr } = run(['delete', 'index', query, '--yes']);
+    expect([status, stderr, index.size]).toEqual([2, expect.stringContaining(message), 3]);
+  }
+  expect(run(['delete', 'index', '~junk'])).toMatchObject({ status: 0, stderr: '' });
+  expect(run(['label', 'index', '-~seen', '--add', 'seen'])).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
+  expect(run(['delete', 'index', 'hello -~keep'])).toMatchObject({
+    stdout: 'Deleted 1 document.\n',
+    stderr: 'rockchuck: warning: no document has the label ~keep\n',
+  });
 });
 
 test('a query may begin with a minus, but a mistaken option is refused', () => {
@@ -224,12 +264,7 @@ test('control characters in documents are never printed', () => {
   expect(JSON.parse(outputs[1]).labels).toEqual([hostile]);
 });
 
-// util-linux's `script` lends the command a terminal.
 describe.runIf(process.platform === 'linux')('on a terminal', () => {
-  const rockchuck = `"${process.execPath}" "${MAIN}"`;
-  const shown = ({ cwd, env }, command) =>
-    spawnSync('script', ['-qec', command, '/dev/null'], { cwd, env, encoding: 'utf8' }).stdout;
-
   test('matches are coloured, unless NO_COLOR is set', () => {
     const space = served();
     space.index.add({ fields: { title: `${'far '.repeat(100)}needle ${'on '.repeat(100)}` } });

@@ -151,3 +151,18 @@ test("a mail program's files are skipped when a wildcard names them, and data be
     expect(stdout).toContain('; 2 skipped.');
   }
 });
+
+test('importing a Maildir again counts the mails whose labels change', () => {
+  const { run, cwd, stdout } = imported({
+    'Maildir/new/1': about('read later'),
+    'Maildir/cur/2:2,S': about('removed'),
+    'Maildir/cur/3:2,S': about('twice'),
+    'Maildir/.Work/new/3': about('twice'),
+  });
+  const again = () => run(['import', 'index', 'Maildir']).stdout;
+  expect(stdout).not.toContain('relabelled');
+  expect(again()).toBe('Added 0 documents (eml); 4 already there.\n');
+  renameSync(join(cwd, 'Maildir/new/1'), join(cwd, 'Maildir/cur/1:2,S'));
+  rmSync(join(cwd, 'Maildir/cur/2:2,S'));
+  expect(again()).toBe('Added 0 documents (eml); 3 already there; 2 relabelled.\n');
+});

@@ -15,8 +15,8 @@ const RECORDS = [
   },
 ];
 const FIELDS = [
-  { id: 1, 'user.name': 'Zoë "]}" \\', ok: 'true', at: new Date('2024-01-15T04:30Z') },
-  { id: 2, 'items.sku': ['007', 'b'], 'items.n': ['1', '2'], at: new Date('2024-01-15T10:00Z') },
+  { id: 1, user: RECORDS[0].user, ok: true, at: new Date('2024-01-15T04:30Z') },
+  { id: 2, items: RECORDS[1].items, at: new Date('2024-01-15T10:00Z') },
 ];
 const LINES = RECORDS.map((record) => `${JSON.stringify(record)}\n`).join('');
 const ARRAY = JSON.stringify(RECORDS, null, 2);
@@ -49,7 +49,9 @@ test('a wrapped list needs --records', () => {
   expect([status, fields]).toEqual([3, []]);
   expect(stderr).toContain('--records data.list');
   expect(imported(files, '--records', 'data.list').fields).toEqual(FIELDS);
-  expect(imported(files, '--records', '.').fields).toMatchObject([{ 'data.list.id': ['1', '2'] }]);
+  expect(imported(files, '--records', '.').fields).toMatchObject([
+    { skip: ['1', 'a'], data: { list: [{ id: 1 }, { id: 2 }] } },
+  ]);
   expect(imported(files, '--records', 'rows').stderr).toContain('no member "rows"');
 });
 

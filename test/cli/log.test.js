@@ -99,7 +99,7 @@ test('logfmt and Docker lines give fields', () => {
   const wrap = (log) => JSON.stringify({ log: `${log}\n`, stream: 'stdout', time });
   expect(imported({ 'c-json.log': logs.map(wrap).join('\n') }).fields).toEqual([
     { log: logs[0], stream: 'stdout', time, ...pairs },
-    { log: logs[1], stream: 'stdout', time, level: 'warn', 'err.stack': 'x\ny' },
+    { log: logs[1], stream: 'stdout', time, level: 'warn', err: { stack: 'x\ny' } },
     { log: logs[2], stream: 'stdout', time },
   ]);
 });
@@ -131,4 +131,17 @@ test.each([
     const files = names.toSorted().map((name) => [prefix + name, content(name)]);
     expect(imported(Object.fromEntries(files)).fields.map(({ message }) => message)).toEqual(names);
   }
+});
+
+test("numbers that another log's words have made text get a warning", () => {
+  const files = {
+    'logs/a.log': 'level=info msg=started\n',
+    'logs/b.log': '{"level":30,"msg":"up"}\n{"level":50,"msg":"down"}\n',
+  };
+  expect(imported(files).stderr).toMatch(
+    /b.log:1: warning: level is already a text.*--numbers level/,
+  );
+  expect(imported(files, '--text', 'level').stderr).toBe('');
+  const found = { 'level:>40': 1, 'level.text:info': 1 };
+  expect(imported(files, '--numbers', 'level').counts(found)).toEqual(found);
 });

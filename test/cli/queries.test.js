@@ -41,7 +41,7 @@ test.each(['alone', 'beside newer mail'])(
   (how) => {
     const space = workspace({ 'a.eml': mail({ From: 'zoe@x.org', To: 'zoe@x.org' }) });
     const index = space.open();
-    index.addAll(PEOPLE.map((fields, key) => ({ fields, key })));
+    index.addAll(PEOPLE.map((fields, key) => ({ fields, key: how === 'alone' ? undefined : key })));
     if (how !== 'alone') {
       space.run(['import', 'index', 'a.eml']);
       index.deleteWhere('from_address:zoe@x.org');
@@ -64,7 +64,11 @@ test('is: and has: ask for labels and attachments', () => {
     '-has:attachment': 2,
   };
   expect(space.counts(counts)).toEqual(counts);
-  expect(space.run(['delete', 'index', '-is:unred']).status).toBe(2);
+  const values = expect.stringMatching(
+    /^.*is: does not take "unred"; it takes unread, starred.*\n$/,
+  );
+  expect(space.run(['delete', 'index', '-is:unred'])).toMatchObject({ status: 2, stderr: values });
+  expect(space.run(['search', 'index', 'is:unred'])).toMatchObject({ status: 1, stderr: values });
   expect(space.run(['delete', 'index', 'is:unread']).stdout).toBe('Deleted 2 documents.\n');
 });
 

@@ -216,7 +216,23 @@ test('a field that is a number already keeps taking its values', () => {
   expect(documents()[1].fields).toEqual({
     release: 1.1,
     time: 1705312800,
-    n: 1,
-    'n.text': ['1', '2'],
+    n: [1, 2],
   });
+});
+
+test('a heading with a sign can be named without it, and a key must name a column', () => {
+  const files = { 'a.csv': 'Ticket #,Subject\n7,one\n8,two\n' };
+  for (const name of ['ticket', 'ticket_#', 'Ticket #']) {
+    const { documents } = imported(files, '--key', name);
+    expect(documents).toMatchObject([{ key: [7], fields: { 'ticket_#': 7 } }, { key: [8] }]);
+  }
+  const found = { 'ticket:7': 1, 'ticket_#:7': 1 };
+  expect(imported(files).counts(found)).toEqual(found);
+  expect(imported(files, '--key', 'id')).toMatchObject({
+    status: 3,
+    documents: [],
+    stderr: expect.stringMatching(/^.*--key id names no column; there are ticket_#, subject;.*\n$/),
+  });
+  const both = imported({ 'a.csv': 'Margin,Margin %\n,5\n1,6\n' }, '--key', 'margin');
+  expect(both.documents).toMatchObject([{ key: [1] }]);
 });

@@ -14,6 +14,7 @@ import {
   tell,
   write,
 } from '../terminal.js';
+import { unusedLabels } from '../unused-labels.js';
 
 export interface ChangeOptions extends QueryOptions {
   id?: number[];
@@ -43,6 +44,20 @@ function refuseYearsForEpochs(index: Index, query: Query): void {
       `${field} holds times as plain numbers in this index, so ${text} is not read as a date; compare it with such a number, or import into a new index with --dates ${field}`,
     );
   });
+}
+
+/**
+ * A negated label that no document has spares nothing. That is taken for a mistake if the label
+ * exists in another letter case, or if nothing would be left.
+ */
+function checkSparingLabels(index: Index, text: string, query: Query): void {
+  for (const { message, isNegated, isMiscased } of unusedLabels(index, text)) {
+    const doomed = isNegated ? index.count(query) : 0;
+    if (doomed > 0 && isMiscased) throw new TypeError(`${message}; nothing was deleted`);
+    if (doomed > 0 && doomed === index.size)
+      throw new TypeError(`${message}, so every document would be deleted; use '*' to mean that`);
+    if (doomed > 0 || isMiscased) tell(`warning: ${message}`);
+  }
 }
 
 /** Undefined, with a message, if an id is no document's. */
@@ -122,6 +137,8 @@ export function label(directory: string, text: string | undefined, options: Labe
   if (both !== undefined) throw new TypeError(`the label "${both}" is both added and removed`);
 
   return withChoice(directory, text, options, (index, choice) => {
+    for (const { message, isMiscased } of unusedLabels(index, text ?? ''))
+      if (isMiscased) tell(`warning: ${message}`);
     const relabel = (tx: Transaction): number => {
       if (!Array.isArray(choice)) return tx.relabel(choice, { add, remove });
       return choice.filter((id) => {
@@ -167,6 +184,7 @@ export function deleteDocuments(
 ): Promise<void> {
   const { dryRun, json, yes } = options;
   return withChoice(directory, text, options, async (index, choice) => {
+    if (text !== undefined) checkSparingLabels(index, text, choice as Query);
     if (dryRun) {
       const deleted = rehearse(index, deleting(choice));
       if (!json) printAll(sample(index, choice));

@@ -9,6 +9,8 @@ import { counted, EXIT, grouped, megabytes, print, printable, report, tell } fro
 
 const { getSystemErrorMap } = process.getBuiltinModule('node:util');
 
+const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+
 const NAMED_SKIPS = 3;
 
 function place(source: Source, line: number | undefined): string {
@@ -53,6 +55,9 @@ export async function importFiles(
   const zone = timeZone === undefined ? undefined : findZone(timeZone);
   if (timeZone !== undefined && !zone)
     throw new RangeError(`--time-zone must be an IANA name, like Europe/Oslo, not "${timeZone}"`);
+  // The first batch is held whole, from which V8 would learn to allocate all later rows as old
+  // objects. Those die young, and collecting them then takes four times as long.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const skipped = new Skipped();
   let listing: Listing;
   try {
@@ -70,6 +75,7 @@ export async function importFiles(
   let bytesRead = 0;
   let rejected = 0;
   let failedFiles = 0;
+  let relabelled = 0;
   const importer = await withProgress('Importing', async (advance) => {
     const listener: ImportListener = {
       warn: (source, line, message) => tell(`${place(source, line)}: warning: ${message}`),
@@ -99,7 +105,7 @@ export async function importFiles(
       const isWhole = rejected + failedFiles === 0;
       // An empty input still leaves an index to search.
       const target = isWhole ? running.open() : running.target;
-      target?.mailWriter.labels.follow(maildirs, isWhole);
+      relabelled = target?.mailWriter.labels.follow(maildirs, isWhole) ?? 0;
     } catch (error) {
       const added = running.target?.tally.added;
       if (added) tell(`the import stopped after adding ${counted(added, 'document')}`);
@@ -115,6 +121,7 @@ export async function importFiles(
   const remarks = Object.entries({
     replaced,
     'already there': present,
+    relabelled,
     skipped: skipped.count,
     'left out': rejected,
   })
@@ -123,7 +130,16 @@ export async function importFiles(
   if (failedFiles > 0) remarks.push(`; ${counted(failedFiles, 'file')} failed`);
   report(
     options.json,
-    { added, replaced, present, skipped: skipped.count, rejected, failedFiles, formats },
+    {
+      added,
+      replaced,
+      present,
+      relabelled,
+      skipped: skipped.count,
+      rejected,
+      failedFiles,
+      formats,
+    },
     `Added ${counted(added, 'document')}${formats.length > 0 ? ` (${formats.join(', ')})` : ''}${remarks.join('')}.`,
   );
   if (!options.json) for (const line of skipped.lines()) print(printable(line));

@@ -1,8 +1,8 @@
 // search, show, count, watch and export: the commands that only read.
-import { type Document, Index, type Query } from '../../index.js';
-import { matchingName } from '../field-names.js';
+import type { Document, Index, Query } from '../../index.js';
 import { HitPrinter, wholeDocument } from '../hits.js';
-import { parseQuery, type QueryOptions } from '../query.js';
+import type { QueryOptions } from '../query.js';
+import { fieldOf, open, parse, reportNoMatch } from '../reading.js';
 import { EXIT, isTerminal, print, printAll, tell, toJson } from '../terminal.js';
 
 interface HitOptions extends QueryOptions {
@@ -15,7 +15,7 @@ export interface SearchOptions extends HitOptions {
   limit: number;
   all?: boolean;
   oldest?: boolean;
-  orderBy?: string;
+  orderBy?: string[];
   collapse?: string;
 }
 
@@ -24,21 +24,14 @@ export interface WatchOptions extends HitOptions {
 }
 
 const PAGE_SIZE = 500;
-const NAME_BEFORE_COLON = /(?<=^|[\s(]|(?:^|[\s(])-)[^\s:"()~-][^\s:"()]*(?=:)/g;
 
-function open(directory: string): Index {
-  return Index.open(directory, { readOnly: true, mustExist: true });
-}
-
-/** Import writes headings in lower case, so `Title:` is taken to mean the field `title`. */
-function parse(index: Index, text: string, options: QueryOptions): Query {
-  let names: string[] | undefined;
-  const resolved = text.replace(NAME_BEFORE_COLON, (name, at: number) => {
-    if (text.slice(0, at).split('"').length % 2 === 0) return name;
-    names ??= Object.keys(index.stats().fields);
-    return matchingName(name, names) ?? name;
+/** Without a direction, a field goes the way of the ids: highest first, unless `oldest`. */
+function sortingOf(index: Index, { orderBy, oldest }: SearchOptions) {
+  return orderBy?.map((typed): [string, 'asc' | 'desc'] => {
+    const [, name = typed, direction] = /^(.+):(asc|desc)$/i.exec(typed) ?? [];
+    const rises = direction ? direction.toLowerCase() === 'asc' : oldest;
+    return [fieldOf(index, name), rises ? 'asc' : 'desc'];
   });
-  return parseQuery(index, resolved, options);
 }
 
 function formatter(
@@ -52,10 +45,11 @@ function formatter(
 }
 
 export function search(directory: string, text: string, options: SearchOptions): void {
-  const index = open(directory);
+  const index = open(directory, options);
   const query = parse(index, text, options);
   const format = formatter(index, query, options);
-  const { orderBy, collapse } = options;
+  const { collapse } = options;
+  const orderBy = sortingOf(index, options);
   const order = options.oldest ? 'oldest' : 'newest';
   const wanted = options.all ? Infinity : options.limit;
   let found = 0;
@@ -72,7 +66,7 @@ export function search(directory: string, text: string, options: SearchOptions):
     found += page.hits.length;
     cursor = page.next;
   } while (cursor !== undefined && found < wanted);
-  if (found === 0) process.exitCode = EXIT.noMatch;
+  if (found === 0) reportNoMatch(index, text);
   else if (cursor !== undefined && !options.json)
     tell('there are more matches; see --limit and --all');
 }

@@ -1,8 +1,9 @@
 // Gives each value its field's kind. No value is dropped: one that its field cannot hold is kept as
 // text beside it, in NAME.text, and one whose field the index has no room for joins a shared field.
-import type { FieldKind, Value } from '../../index.js';
+import type { FieldKind } from '../../index.js';
+import { changeLeaves, forEachLeaf, type Leaf, someLeaf } from '../leaves.js';
 import { isDisputable, isPlaceholder, type Measure, type Notation } from '../read/notations.js';
-import { type Row, setField } from '../read/rows.js';
+import { addValue, type Row } from '../read/rows.js';
 import { InputError, type Source } from '../read/source.js';
 import { inferKind } from './inference.js';
 import type { Kinds } from './kinds.js';
@@ -14,13 +15,25 @@ interface Column {
   notations: Notation[];
 }
 
-function asText(value: NonNullable<Value>): string | readonly string[] {
-  if (value instanceof Date) return value.toISOString();
-  return typeof value === 'object' ? (value as readonly string[]) : String(value);
+function asText(leaf: Leaf): string {
+  return leaf instanceof Date ? leaf.toISOString() : String(leaf);
+}
+
+function asBoolean(leaf: Leaf): boolean | undefined {
+  if (typeof leaf === 'boolean') return leaf;
+  const text = asText(leaf).toLowerCase();
+  return text === 'true' || text === 'false' ? text === 'true' : undefined;
 }
 
 function isMeasure(kind: FieldKind): kind is Measure {
   return kind === 'number' || kind === 'date';
+}
+
+/** Undefined if the column cannot hold the value. */
+function fitted(leaf: Leaf, { kind, notations }: Column): Leaf | undefined {
+  if (kind === 'boolean') return asBoolean(leaf);
+  if (!isMeasure(kind)) return typeof leaf === 'string' ? leaf : asText(leaf);
+  return isAmbiguous(leaf, kind, notations) ? undefined : convert(leaf, kind, notations[0]);
 }
 
 export class Columns {
@@ -34,8 +47,7 @@ export class Columns {
 
   /** Whether more rows could not change how these are read, so that they need no `settle`. */
   isSettled(rows: Row[]): boolean {
-    for (const { fields } of rows)
-      for (const name in fields) if (this.#isOpen(name, fields[name])) return false;
+    for (const { fields } of rows) if (someLeaf(fields, this.#isOpen)) return false;
     return true;
   }
 
@@ -43,13 +55,12 @@ export class Columns {
   settle(rows: Row[]): void {
     const open = new Map<string, Sample[]>();
     for (const { fields, line } of rows) {
-      for (const name in fields) {
-        const value = fields[name];
-        if (!this.#isOpen(name, value)) continue;
+      forEachLeaf(fields, (value, name) => {
+        if (!this.#isOpen(value, name)) return;
         const samples = open.get(name);
         if (samples) samples.push({ value, line });
         else open.set(name, [{ value, line }]);
-      }
+      });
     }
     for (const [name, samples] of open)
       if (this.kinds.hasRoomFor(name)) this.#settleColumn(name, samples);
@@ -57,38 +68,29 @@ export class Columns {
 
   /** Converts the values of settled rows in place. */
   fit(rows: Row[]): void {
+    const misfits: [name: string, leaf: Leaf][] = [];
+    const fitLeaf = (leaf: Leaf, name: string): Leaf | undefined => {
+      const column = this.#columns.get(name);
+      const value = column && fitted(leaf, column);
+      if (value === undefined && (!column || leaf !== '')) misfits.push([name, leaf]);
+      return value;
+    };
     for (const row of rows) {
-      let homeless: string[] | undefined;
-      for (const name in row.fields) {
-        const value = row.fields[name];
-        if (value == null) continue;
-        const column = this.#columns.get(name);
-        if (!column) {
-          homeless ??= [];
-          homeless.push(name);
-        } else if (isMeasure(column.kind)) {
-          if (!this.#convert(row, name, column.kind, column.notations, value)) {
-            homeless ??= [];
-            homeless.push(this.#keepAside(row, name, column, value));
-          }
-        } else if (typeof value !== 'string') {
-          row.fields[name] = asText(value);
-        }
-      }
-      if (homeless) this.#overflow(row, homeless);
+      changeLeaves(row.fields, fitLeaf);
+      if (misfits.length > 0) this.#keepAside(row, misfits.splice(0));
     }
   }
 
-  #isOpen(name: string, value: Value): value is NonNullable<Value> {
-    if (value == null) return false;
+  readonly #isOpen = (leaf: Leaf, name: string): boolean => {
     const column = this.#columns.get(name);
     if (!column) return this.kinds.hasRoomFor(name);
-    return column.notations.length > 1 && isDisputable(column.kind as Measure, value);
-  }
+    return column.notations.length > 1 && isDisputable(column.kind as Measure, leaf);
+  };
 
   #settleColumn(name: string, all: Sample[]): void {
     const { source, kinds } = this;
     const samples = all.filter(({ value }) => typeof value !== 'string' || !isPlaceholder(value));
+    if (kinds.get(name) === 'text') this.#warnOfNumbersAsText(name, samples);
     const kind = kinds.get(name) ?? inferKind(source, name, samples);
     let notations: Notation[] = [];
     if (isMeasure(kind)) {
@@ -107,50 +109,45 @@ export class Columns {
     this.#columns.set(name, { kind, notations });
   }
 
-  /** Whether the field now holds all of the value. Of a list it takes the first item. */
-  #convert(row: Row, name: string, kind: Measure, notations: Notation[], value: Value): boolean {
-    const isList = Array.isArray(value);
-    const single: Value = isList ? value[0] : value;
-    const converted = isAmbiguous(single, kind, notations)
-      ? undefined
-      : convert(single, kind, notations[0]);
-    row.fields[name] = converted;
-    return converted === undefined ? value === '' : !isList || value.length === 1;
-  }
-
-  /** Gives the name of the field that has the value now. */
-  #keepAside(row: Row, name: string, column: Column, value: NonNullable<Value>): string {
-    const { kind, notations } = column;
-    let aside = `${name}.text`;
-    while (row.fields[aside] != null || (this.kinds.get(aside) ?? 'text') !== 'text')
-      aside += '.text';
-    setField(row.fields, aside, asText(value));
-    if (!this.kinds.hasRoomFor(aside)) return aside;
-    this.kinds.set(aside, 'text');
-    const fault = isAmbiguous(value, kind as Measure, notations)
-      ? `in ${name} ${twoWays(notations)}`
-      : `is not a ${kind}, as ${name} is`;
+  /** Another input has made the field text, as `level=info` does before pino's `"level":30`. */
+  #warnOfNumbersAsText(name: string, samples: Sample[]): void {
+    const [first] = samples;
+    if (!first || this.kinds.asked.has(name) || this.source.kinds.has(name)) return;
+    if (!samples.every(({ value }) => typeof value === 'number')) return;
     this.source.warn(
-      row.line,
-      `${quoted(value)} ${fault}; such values are kept in ${aside}`,
-      aside,
+      first.line,
+      `${name} is already a text field, so numbers such as ${first.value} are imported as text, without ranges (for ranges, import into a new index with --numbers ${name})`,
     );
-    return aside;
   }
 
-  /** Moves those of the fields that the index has no room for into one, as `name: value`. */
-  #overflow({ fields, line }: Row, names: string[]): void {
-    const texts = names
-      .filter((name) => !this.kinds.has(name))
-      .flatMap((name) => {
-        const values = [asText(fields[name] as NonNullable<Value>)].flat();
-        delete fields[name];
-        return values.map((value) => `${name}: ${value}`);
-      });
-    if (texts.length === 0) return;
-    const shared = this.kinds.overflowField();
-    setField(fields, shared, [asText(fields[shared] ?? []), texts].flat());
-    const message = `the index has no room for more fields; their names and values are kept in ${shared}`;
-    this.source.warn(line, message);
+  /** Puts back the values that `fit` took out of the row. */
+  #keepAside(row: Row, misfits: [string, Leaf][]): void {
+    const asides = new Map<string, string>();
+    for (const [name, leaf] of misfits) {
+      const column = this.#columns.get(name);
+      const aside = column ? (asides.get(name) ?? this.#asideOf(row, name)) : name;
+      asides.set(name, aside);
+      if (column && this.kinds.hasRoomFor(aside)) {
+        this.kinds.set(aside, 'text');
+        addValue(row.fields, aside, asText(leaf));
+        const { kind, notations } = column;
+        const fault = isAmbiguous(leaf, kind as Measure, notations)
+          ? `in ${name} ${twoWays(notations)}`
+          : `is not a ${kind}, as ${name} is`;
+        const message = `${quoted(leaf)} ${fault}; such values are kept in ${aside}`;
+        this.source.warn(row.line, message, aside);
+      } else {
+        const shared = this.kinds.overflowField();
+        addValue(row.fields, shared, [`${aside}: ${asText(leaf)}`]);
+        const message = `the index has no room for more fields; their names and values are kept in ${shared}`;
+        this.source.warn(row.line, message);
+      }
+    }
+  }
+
+  #asideOf({ fields }: Row, name: string): string {
+    let aside = `${name}.text`;
+    while (fields[aside] != null || (this.kinds.get(aside) ?? 'text') !== 'text') aside += '.text';
+    return aside;
   }
 }

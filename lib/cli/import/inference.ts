@@ -5,8 +5,17 @@ import { isRecentEpoch, readEpoch } from '../dates/epoch.js';
 import { meaningOf } from '../field-meaning.js';
 import { looksLike, type Measure } from '../read/notations.js';
 import type { Source } from '../read/source.js';
-import { bestNotations, isAmbiguous, misfits, quoted, type Sample, twoWays } from './samples.js';
+import {
+  bestNotations,
+  convert,
+  isAmbiguous,
+  misfits,
+  quoted,
+  type Sample,
+  twoWays,
+} from './samples.js';
 
+const GLANCED_VALUES = 100;
 const COUNT = /^-?\d+(?:\.\d+)?$/;
 /** What reads as a date, but may be a version or a code: 1.2.10, 2024.1.5, 10-11-12. */
 const DOUBTFUL_DATE = /^(?:\d\d?[-.]\d\d?[-.]\d\d|\d{4}\.\d+\.\d+)$/;
@@ -82,6 +91,8 @@ class Inference {
     const mayInfer = infers.includes(kind) || samples.some(isNative);
     if (!mayInfer && !(infers.length > 0 && looksLike(kind, String(first.value)))) return false;
 
+    if (this.#isPlainlyNot(kind)) return false;
+
     const notations = bestNotations(source.dialect[kind], kind, samples);
     const strays = misfits(samples, kind, notations[0]);
     const [stray] = strays;
@@ -106,6 +117,18 @@ class Inference {
     return !ambiguous || this.#explain(kind, ambiguous, twoWays(notations));
   }
 
+  /** Values from all over the batch rule prose out, without every one of them being read. */
+  #isPlainlyNot(kind: Measure): boolean {
+    const step = Math.ceil(this.samples.length / GLANCED_VALUES);
+    const notations = this.source.dialect[kind];
+    return this.samples.every(
+      ({ value }, at) =>
+        at % step !== 0 ||
+        (!looksLike(kind, String(value)) &&
+          notations.every((notation) => convert(value, kind, notation) === undefined)),
+    );
+  }
+
   #explain(kind: Measure, { line, value }: Sample, fault: string): false {
     const outcome = `${this.name} is imported as text, without ${kind} ranges`;
     this.source.warn(line, `${outcome}, because ${quoted(value)} ${fault}`, this.name);
@@ -116,9 +139,10 @@ class Inference {
 /** `samples` has no blanks or placeholders. */
 export function inferKind(source: Source, name: string, samples: Sample[]): FieldKind {
   const [first] = samples;
-  if (!first || samples.every(({ value }) => Array.isArray(value))) return 'text';
+  if (!first) return 'text';
   const known = source.kinds.get(name);
   if (known) return known;
+  if (samples.every(({ value }) => typeof value === 'boolean')) return 'boolean';
   if (meaningOf(name) === 'time') {
     if (holdsEpochs(samples)) return 'date';
     if (source.dialect.infers.includes('number') && samples.every(isSerialDate)) {

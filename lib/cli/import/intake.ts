@@ -1,4 +1,5 @@
 // One input's records, from its reader until they are fit for the index.
+import { forEachLeaf } from '../leaves.js';
 import type { Row, UnreadRows } from '../read/rows.js';
 import { InputError, type Source } from '../read/source.js';
 import type { Target } from './target.js';
@@ -24,12 +25,9 @@ export function isBatch({ rows, length }: Size, isMail: boolean): boolean {
 
 function lengthOf({ fields }: Row): number {
   let length = 0;
-  for (const name in fields) {
-    const value = fields[name];
-    if (typeof value === 'string') length += value.length;
-    else if (Array.isArray(value)) for (const item of value) length += item.length + 8;
-    else length += 8;
-  }
+  forEachLeaf(fields, (leaf) => {
+    length += typeof leaf === 'string' ? leaf.length : 8;
+  });
   return length;
 }
 

@@ -6,6 +6,9 @@ const MAX_FIELDS = 4096;
 const OVERFLOW_FIELD = 'other_fields';
 
 export class Kinds extends Map<string, FieldKind> {
+  /** The fields whose kinds an option or an export has named. */
+  readonly asked = new Set<string>();
+
   /** Whether the index has this field, or can take it. */
   hasRoomFor(name: string): boolean {
     return this.size < MAX_FIELDS - 1 || this.has(name);

@@ -58,6 +58,8 @@ function wantedLabels({ live, deleted = [], isRead }: Copies): string[] {
 
 export class MailLabels {
   readonly #mails = new Map<string, Copies>();
+  /** The labels of the mails that the index had already, from before this import touched them. */
+  readonly #formerLabels = new Map<string, string>();
 
   constructor(private readonly index: Index) {}
 
@@ -65,6 +67,11 @@ export class MailLabels {
   hasSeen({ key }: MailRow): boolean {
     const copies = this.#mails.get(JSON.stringify(key));
     return (copies?.live ?? copies?.deleted) !== undefined;
+  }
+
+  /** Called before the first copy of a stored mail changes its labels. */
+  noteStored({ key }: MailRow, id: number): void {
+    this.#formerLabels.set(JSON.stringify(key), this.#labelsText(id));
   }
 
   note({ key, labels, state, isRead, maildir }: MailRow): void {
@@ -80,9 +87,10 @@ export class MailLabels {
 
   /**
    * Takes away the labels that no longer hold. Unless the import `isWhole`, a copy that it could not
-   * read may still bear a folder out, so the folders stay.
+   * read may still bear a folder out, so the folders stay. Gives the number of earlier mails whose
+   * labels the import has changed.
    */
-  follow(maildirs: Listing['maildirs'], isWhole: boolean): void {
+  follow(maildirs: Listing['maildirs'], isWhole: boolean): number {
     const memories = new Map([...maildirs.keys()].map((path) => [path, this.#recall(path)]));
     const known = [...maildirs.values(), ...memories.values()];
     const owned = new Set([
@@ -90,10 +98,13 @@ export class MailLabels {
       ...known.flatMap(({ folders, tags }) => [...(isWhole ? folders : []), ...tags]),
     ]);
     const found = new Map<number, Copies>();
+    const former = new Map<number, string>();
     this.#inCommits([...this.#mails.values()], (tx, copies) => {
       const id = this.index.idOf(copies.key);
       if (id === undefined) return;
       found.set(id, copies);
+      const labels = this.#formerLabels.get(JSON.stringify(copies.key));
+      if (labels !== undefined) former.set(id, labels);
       const wanted = wantedLabels(copies);
       const overruled = copies.live ? [...copies.live, ...(copies.stale ?? [])] : [];
       const isOwned = (label: string): boolean => !!copies.maildirs && owned.has(label);
@@ -109,6 +120,7 @@ export class MailLabels {
       const memory = memories.get(path) as Memory;
       const gone = [...idsIn(memory)].filter((id) => !found.get(id)?.maildirs);
       this.#inCommits(isWhole ? gone : [], (tx, id) => {
+        if (!former.has(id)) former.set(id, this.#labelsText(id));
         const kept = found.get(id)?.live ?? [];
         this.#remove(tx, id, (label) => memory.folders.includes(label) && !kept.includes(label));
       });
@@ -123,6 +135,11 @@ export class MailLabels {
       const text = JSON.stringify(next);
       if (text !== JSON.stringify(memory)) this.index.setMeta(metaName(path), text);
     }
+    return [...former].filter(([id, labels]) => labels !== this.#labelsText(id)).length;
+  }
+
+  #labelsText(id: number): string {
+    return JSON.stringify(this.index.labelsOf(id));
   }
 
   #recall(maildir: string): Memory {

@@ -87,9 +87,11 @@ export class MailWriter {
     ];
   }
 
-  #update(tx: Transaction, { key, fields, labels, state }: MailRow, isFirst: boolean): Outcome {
+  #update(tx: Transaction, row: MailRow, isFirst: boolean): Outcome {
+    const { key, fields, labels, state } = row;
     // This adds only a mail that another process has deleted since an earlier copy of it was written.
     let id = tx.add({ key, fields }, { ifAbsent: true });
+    if (isFirst) this.labels.noteStored(row, id);
     let outcome: Outcome = 'present';
     if (this.#rewrites) {
       const stored = (this.index.get(id) as Document).fields;

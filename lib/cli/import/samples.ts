@@ -1,21 +1,21 @@
 // The values of one field in a batch, and which of an input's notations can read them.
-import type { Value } from '../../index.js';
 import { readEpoch } from '../dates/epoch.js';
+import type { Leaf } from '../leaves.js';
 import { isDisputable, type Measure, type Notation } from '../read/notations.js';
 
 export interface Sample {
-  value: NonNullable<Value>;
+  value: Leaf;
   line: number;
 }
 
-export function quoted(value: Value): string {
+export function quoted(value: Leaf): string {
   const text = String(value);
   return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
 }
 
 /** The value as one of the kind; undefined if it is not one. */
 export function convert(
-  value: Value,
+  value: Leaf,
   kind: Measure,
   notation: Notation | undefined,
 ): number | Date | undefined {
@@ -49,7 +49,7 @@ export function bestNotations(rivals: Notation[], kind: Measure, samples: Sample
 }
 
 /** Whether two of the notations read the value differently. */
-export function isAmbiguous(value: Value, kind: Measure, [one, other]: Notation[]): boolean {
+export function isAmbiguous(value: Leaf, kind: Measure, [one, other]: Notation[]): boolean {
   return !!one && !!other && isDisputable(kind, value) && one.read(value) !== other.read(value);
 }
 

@@ -1,9 +1,11 @@
 // The index that an import fills: creates it to suit the first records, and makes later ones suit it.
 import { type FieldKind, Index } from '../../index.js';
-import { ADDRESS_HEADERS, addressField, matchingName } from '../field-names.js';
-import { type Fields, type Row, setField } from '../read/rows.js';
+import { ADDRESS_HEADERS, addressField, matchingName, meantName } from '../field-names.js';
+import { forEachLeaf } from '../leaves.js';
+import { type Row, setField } from '../read/rows.js';
 import type { ReadOptions, Schema, Source } from '../read/source.js';
 import { Columns } from './columns.js';
+import { withKeys } from './keys.js';
 import { Kinds } from './kinds.js';
 import { MailWriter } from './mail-writer.js';
 import { THREAD_KEYWORDS } from './threads.js';
@@ -23,25 +25,8 @@ export interface ImportOptions extends ReadOptions {
 
 function fieldsOf(rows: Row[]): Set<string> {
   const names = new Set<string>();
-  for (const { fields } of rows) for (const name in fields) names.add(name);
+  for (const { fields } of rows) forEachLeaf(fields, (_, name) => names.add(name));
   return names;
-}
-
-/** `written` has the values before conversion, which may have moved one to another field. */
-function setKey(source: Source, row: Row, names: string[], written: Fields): boolean {
-  const key: (string | number)[] = [];
-  for (const wanted of names) {
-    const name = matchingName(wanted, Object.keys(written));
-    const value = name === undefined ? undefined : (row.fields[name] ?? written[name]);
-    if (value == null || value === '' || Array.isArray(value)) {
-      const found = Array.isArray(value) ? 'a list' : 'none';
-      source.reject(row.line, `--key needs one value in ${wanted}, and this record has ${found}`);
-      return false;
-    }
-    key.push(value instanceof Date ? value.getTime() : (value as string | number));
-  }
-  row.key = key;
-  return true;
 }
 
 export class Target {
@@ -71,7 +56,7 @@ export class Target {
   /** Gives the rows their final names, kinds, labels and keys. Rows that can have no key are rejected. */
   prepare(run: Run): Run {
     const { source, rows } = run;
-    if (source.looseNames) this.#useKnownNames(rows);
+    if (source.columns) this.#useKnownNames(rows);
     this.#declareKinds(run);
     const columns = this.#columns.get(source) ?? new Columns(source, this.#kinds);
     this.#columns.set(source, columns);
@@ -89,18 +74,16 @@ export class Target {
     const { source, rows, isMail } = run;
     const { key, label } = this.#options;
     if (label) for (const row of rows) row.labels = [...(row.labels ?? []), ...label];
-    const written = key && !isMail ? rows.map((row) => ({ ...row.fields })) : undefined;
-    columns.fit(rows);
-    if (!key || !written) return run;
-    return {
-      ...run,
-      rows: rows.filter((row, at) => setKey(source, row, key, written[at] as Fields)),
-    };
+    const convert = (): void => columns.fit(rows);
+    if (key && !isMail) return { ...run, rows: withKeys(source, rows, key, convert) };
+    convert();
+    return run;
   }
 
   #declareKinds(run: Run): void {
     const keywords: string[] = [];
     for (const [name, kind] of this.#askedKinds(run)) {
+      this.#kinds.asked.add(name);
       const actual = this.#kinds.get(name);
       if (actual === undefined && this.#kinds.hasRoomFor(name)) {
         this.#kinds.set(name, kind);
@@ -121,7 +104,7 @@ export class Target {
     const asked = Object.entries({ keyword: keywords, number: numbers, date: dates, text }).flatMap(
       ([kind, names = []]) =>
         names.map((name): [string, FieldKind] => [
-          matchingName(name, [...this.#kinds.keys(), ...fieldsOf(rows)]) ?? name,
+          meantName(name, [...this.#kinds.keys(), ...(source.columns ?? fieldsOf(rows))]) ?? name,
           kind as FieldKind,
         ]),
     );

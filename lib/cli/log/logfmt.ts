@@ -1,5 +1,5 @@
 // logfmt: a line of `name=value` pairs, whose values are quoted if they hold spaces.
-import { addText, type Fields, setField } from '../read/rows.js';
+import { addValue, type Fields, setField } from '../read/rows.js';
 import { decodeEscapes } from './escapes.js';
 
 const PAIR = /([\w@][\w.@#/-]*)(?:(=)(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^\s"]\S*)?))?(?:\s+|$)/y;
@@ -21,7 +21,7 @@ export function readLogfmt(line: string): Fields | undefined {
     const number = Number(bare);
     const isNumber = Math.abs(number) <= Number.MAX_SAFE_INTEGER && String(number) === bare;
     if (isNumber && !Object.hasOwn(fields, name)) setField(fields, name, number);
-    else addText(fields, name, text);
+    else addValue(fields, name, text);
   }
   return pairs > Math.max(1, names) ? fields : undefined;
 }

@@ -1,19 +1,27 @@
 // JSON: each object is a record, and an export's lines keep their keys and labels.
 import type { Key } from '../../index.js';
+import { changeLeaves, type Leaf, someLeaf } from '../leaves.js';
 import { JsonSplitter, type JsonText } from './json-splitter.js';
-import { addText, type Fields, type Row, setField } from './rows.js';
+import { addValue, type Fields, type Row } from './rows.js';
 import { countLines, InputError, type Schema, type Source } from './source.js';
 import { withoutTerminalCodes } from './terminal-codes.js';
 
 type JsonObject = Record<string, unknown>;
 
-const MAX_DEPTH = 64;
-const MAX_WRAPPER_DEPTH = 5;
-const DOCUMENT_MEMBERS = new Set(['id', 'key', 'fields', 'labels', 'snippet', 'schema']);
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:[eE][-+]?\d+)?/g;
+/** How an ESC begins in JSON, which can hold one only as an escape. */
+export const ESCAPED_ESC = '\\u001';
 
-/** Thrown on meeting a number that `JSON.parse` may have rounded. */
-const ROUNDED = Symbol('rounded');
+const MAX_WRAPPER_DEPTH = 5;
+const DOCUMENT_MEMBERS = new Set([
+  'id',
+  'key',
+  'fields',
+  'labels',
+  'snippet',
+  'snippets',
+  'schema',
+]);
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:[eE][-+]?\d+)?/g;
 
 function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -30,45 +38,9 @@ function quoteLongIntegers(text: string): string {
   );
 }
 
-/** Nested names are joined by dots. Values that share a name, as in any array, become a list of text. */
-function flatten(
-  fields: Fields,
-  name: string,
-  value: unknown,
-  listed: boolean,
-  depth: number,
-  trusted: boolean,
-): void {
-  if (value === null) return;
-  if (depth > MAX_DEPTH) throw new RangeError(`the record is nested more than ${MAX_DEPTH} deep`);
-  if (Array.isArray(value)) {
-    for (const item of value) flatten(fields, name, item, true, depth + 1, trusted);
-  } else if (typeof value === 'object') {
-    for (const member in value) {
-      const path = depth === 0 ? member : `${name}.${member}`;
-      flatten(fields, path || '_', (value as JsonObject)[member], listed, depth + 1, trusted);
-    }
-  } else {
-    if (!trusted && isUnsafe(value)) throw ROUNDED;
-    if (Object.hasOwn(fields, name)) addText(fields, name, String(value));
-    else if (listed) setField(fields, name, [String(value)]);
-    else setField(fields, name, typeof value === 'number' ? value : String(value));
-  }
-}
-
+/** Whether `JSON.parse` may have rounded the value. */
 function isUnsafe(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-}
-
-/** Most records need no flattening, and are then used as `JSON.parse` made them. */
-function isFlat(record: JsonObject): boolean {
-  for (const name in record) {
-    const value = record[name];
-    if (name === '') return false;
-    if (typeof value === 'string' || isStrings(value)) continue;
-    if (typeof value !== 'number' || isUnsafe(value)) return false;
-  }
-  return true;
 }
 
 /** Whether the record has the shape that `export` and `search --json` print, or that `add` takes. */
@@ -76,20 +48,11 @@ function isDocument(record: JsonObject): boolean {
   if (!isObject(record.fields)) return false;
   if (record.labels === undefined ? record.id !== undefined : !isStrings(record.labels))
     return false;
-  return (
-    Object.keys(record).every((member) => DOCUMENT_MEMBERS.has(member)) &&
-    Object.values(record.fields).every(
-      (value) =>
-        typeof value === 'string' ||
-        typeof value === 'number' ||
-        value === null ||
-        isStrings(value),
-    )
-  );
+  return Object.keys(record).every((member) => DOCUMENT_MEMBERS.has(member));
 }
 
 function isSchema(value: unknown): value is Schema {
-  const kinds: unknown[] = ['text', 'keyword', 'number', 'date'];
+  const kinds: unknown[] = ['text', 'keyword', 'number', 'date', 'boolean'];
   return (
     isObject(value) &&
     isObject(value.fields) &&
@@ -97,41 +60,39 @@ function isSchema(value: unknown): value is Schema {
   );
 }
 
-/** `text` is the JSON that the fields were read from, in which an ESC can only be an escape. */
-function cleaned(fields: Fields, text: string): Fields {
-  if (!text.includes('\\u001')) return fields;
-  for (const [name, value] of Object.entries(fields)) {
-    if (typeof value === 'string') fields[name] = withoutTerminalCodes(value);
-    else if (Array.isArray(value)) fields[name] = value.map(withoutTerminalCodes);
-  }
-  return fields;
+function withoutCodes(leaf: Leaf): Leaf {
+  return typeof leaf === 'string' ? withoutTerminalCodes(leaf) : leaf;
+}
+
+function documentRow(source: Source, record: JsonObject, line: number): Row {
+  if (isSchema(record.schema)) source.schema ??= record.schema;
+  return {
+    line,
+    fields: record.fields as Fields,
+    key: (record.key ?? undefined) as Key | undefined,
+    labels: record.labels as string[] | undefined,
+  };
 }
 
 /** Throws a SyntaxError or a RangeError for a bad record. */
-function toRow(source: Source, text: string, line: number, trusted = false): Row {
+function toRow(source: Source, text: string, line: number, isClean: boolean): Row {
   const record: unknown = JSON.parse(text);
   if (!isObject(record)) {
     throw new RangeError(`a record must be a JSON object, not ${text.trim().slice(0, 40)}`);
   }
-  if (isFlat(record)) return { line, fields: cleaned(record as Fields, text) };
-  if (isDocument(record)) {
-    if (isSchema(record.schema)) source.schema ??= record.schema;
-    const labels = record.labels as string[] | undefined;
-    return {
-      line,
-      fields: record.fields as Fields,
-      key: (record.key ?? undefined) as Key | undefined,
-      labels,
-    };
+  const isWhole = isDocument(record);
+  let fields = (isWhole ? record.fields : record) as Fields;
+  const isRounded = someLeaf(fields, isUnsafe);
+  // The walk stopped early, and only a whole one refuses a record that is nested too deeply.
+  if (isRounded) someLeaf(fields, () => false);
+  if (isWhole) return documentRow(source, record, line);
+  if (isRounded) fields = JSON.parse(quoteLongIntegers(text));
+  if (!isClean && text.includes(ESCAPED_ESC)) changeLeaves(fields, withoutCodes);
+  if (fields[''] !== undefined) {
+    addValue(fields, '_', fields['']);
+    delete fields[''];
   }
-  try {
-    const fields: Fields = {};
-    flatten(fields, '', record, false, 0, trusted);
-    return { line, fields: cleaned(fields, text) };
-  } catch (error) {
-    if (error !== ROUNDED) throw error;
-    return toRow(source, quoteLongIntegers(text), line, true);
-  }
+  return { line, fields };
 }
 
 /** What is wrong with a record, and on which line. */
@@ -140,9 +101,15 @@ export interface Fault {
   fault: string;
 }
 
-export function readRecord(source: Source, text: string, line: number): Row | Fault {
+/** A text that `isClean` is known to have no `ESCAPED_ESC`. */
+export function readRecord(
+  source: Source,
+  text: string,
+  line: number,
+  isClean = false,
+): Row | Fault {
   try {
-    return toRow(source, text, line);
+    return toRow(source, text, line, isClean);
   } catch (error) {
     if (error instanceof RangeError) return { line, fault: error.message };
     if (!(error instanceof SyntaxError)) throw error;

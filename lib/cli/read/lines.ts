@@ -12,6 +12,10 @@ class LineSplitter {
   #first = 1;
   #unfinished = '';
 
+  get nextLine(): number {
+    return this.#first;
+  }
+
   push(piece: string): Lines {
     const first = this.#first;
     if (this.#unfinished.length > MAX_RECORD_LENGTH) {
@@ -38,26 +42,32 @@ export async function* splitLines(pieces: AsyncIterable<string>): AsyncGenerator
   yield splitter.end();
 }
 
-/** For formats with a record on each line. `toRow` gives nothing for a blank or a bad one. */
+/**
+ * For formats with a record on each line. `toRow` gives nothing for a blank or a bad one. A line
+ * `isClean` if it has none of the `marks`, which are much faster to seek in a whole piece.
+ */
 export async function* recordPerLine(
   source: Source,
-  toRow: (text: string, line: number) => Row | undefined,
-  { lossy = false } = {},
+  toRow: (text: string, line: number, isClean: boolean) => Row | undefined,
+  { lossy, marks }: { lossy: boolean; marks: string[] },
 ): AsyncGenerator<UnreadRows> {
-  const decode = source.decoder({ lossy });
   const splitter = new LineSplitter();
-  const rowsOf = ({ first, lines }: Lines): Row[] => {
+  const decode = source.decoder({ lossy, nextLine: () => splitter.nextLine });
+  const rowsOf = (piece: string, isLast = false): Row[] => {
+    const isClean = !marks.some((mark) => piece.includes(mark));
+    const { first, lines } = isLast ? splitter.end(piece) : splitter.push(piece);
     const rows: Row[] = [];
     let line = first;
     for (const text of lines) {
-      const row = text === '' ? undefined : toRow(text, line);
+      // The first line began in an earlier piece.
+      const row = text === '' ? undefined : toRow(text, line, isClean && line > first);
       if (row) rows.push(row);
       line++;
     }
     return rows;
   };
   for await (const chunk of source.bytes()) {
-    yield { length: chunk.length, read: () => rowsOf(splitter.push(decode(chunk))) };
+    yield { length: chunk.length, read: () => rowsOf(decode(chunk)) };
   }
-  yield { length: 0, read: () => rowsOf(splitter.end(decode())) };
+  yield { length: 0, read: () => rowsOf(decode(), true) };
 }

@@ -32,9 +32,10 @@ export function setField(fields: Fields, name: string, value: Value): void {
     });
 }
 
-/** Sets a field, or makes it a list of its earlier values and this one. */
-export function addText(fields: Fields, name: string, text: string): void {
+/** Sets a field, or makes it a list of its earlier values and these. */
+export function addValue(fields: Fields, name: string, value: Value): void {
   const earlier = Object.hasOwn(fields, name) ? fields[name] : undefined;
-  if (Array.isArray(earlier)) earlier.push(text);
-  else setField(fields, name, earlier === undefined ? text : [String(earlier), text]);
+  if (earlier == null) setField(fields, name, value);
+  else if (Array.isArray(earlier)) for (const item of [value].flat()) earlier.push(item);
+  else setField(fields, name, [earlier, value].flat());
 }

@@ -69,8 +69,8 @@ export class Source {
   /** The kinds that the reader knows for fields of its own making, which are not inferred. */
   readonly kinds = new Map<string, FieldKind>();
   schema: Schema | undefined;
-  /** Field names that differ only in case or spacing are one field. */
-  looseNames = false;
+  /** The names of a table's columns. Each fills the field that differs from it only in case or spacing. */
+  columns: string[] | undefined;
   /** The first bytes, from which the format is told. */
   head = Buffer.alloc(0);
   rejected = 0;
@@ -167,9 +167,11 @@ export class Source {
 
   /**
    * Turns each chunk in turn, and then the end, into text with every line end as `\n`. Unless
-   * `lossy`, bytes that are not text are an error.
+   * `lossy`, bytes that are not text are an error. A reader that counts lines anyway gives `nextLine`,
+   * which spares counting them twice.
    */
-  decoder({ lossy = false } = {}): (chunk?: Buffer) => string {
+  decoder(options: { lossy?: boolean; nextLine?: () => number } = {}): (chunk?: Buffer) => string {
+    const { lossy, nextLine } = options;
     const decoder = new TextDecoder(this.#encoding, { fatal: !lossy });
     let line = 1;
     let afterReturn = false;
@@ -179,7 +181,7 @@ export class Source {
       } catch {
         const shown = new TextDecoder(this.#encoding).decode(chunk).replace(/^\ufffd+/, '');
         throw new InputError(
-          line + countLines(shown.slice(0, shown.indexOf('\ufffd') + 1)),
+          (nextLine?.() ?? line) + countLines(shown.slice(0, shown.indexOf('\ufffd') + 1)),
           `this is not ${this.#encoding} text; name its encoding, as in --encoding windows-1252`,
         );
       }
@@ -191,7 +193,7 @@ export class Source {
       afterReturn = text.endsWith('\r');
       if (splitPair) text = text.slice(1);
       if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
-      line += countLines(text);
+      if (!nextLine) line += countLines(text);
       return text;
     };
   }

@@ -1,7 +1,7 @@
 // CSV and TSV: each row under the header is a record.
 import { CellSplitter, type Cells, QUOTE_ADVICE } from './cells.js';
 import { tableDialect } from './notations.js';
-import { addText, type Fields, type Row, setField, type UnreadRows } from './rows.js';
+import { addValue, type Fields, type Row, setField, type UnreadRows } from './rows.js';
 import { countLines, type Source } from './source.js';
 import { findLayout, type Layout } from './table-layout.js';
 import { withoutTerminalCodes } from './terminal-codes.js';
@@ -35,7 +35,7 @@ function toRow(source: Source, { names, repeatsNames }: Layout, row: Cells): Row
     source.warn(line, 'this looks like a row of totals; it is imported like any other');
   }
   const fields: Fields = {};
-  const set = repeatsNames ? addText : setField;
+  const set = repeatsNames ? addValue : setField;
   for (let at = 0; at < width; at++)
     if (cells[at] !== '')
       set(fields, names[at] as string, withoutTerminalCodes(cells[at] as string));
@@ -57,7 +57,7 @@ export async function* readTable(
   }
   const layout = findLayout(source, sample, usualDelimiter);
   source.dialect = tableDialect(layout.delimiter, source.dates, source.options);
-  source.looseNames = true;
+  source.columns = layout.names;
 
   const splitter = new CellSplitter(layout.delimiter, source.options.quotes !== false);
   const rowsOf = (piece: string, isLast = false): Row[] => {

@@ -1,7 +1,7 @@
 // Takes terminal codes out of text. Left in, a code joins the next word: ESC[31mERROR holds the
 // token 31merror.
 
-const ESC = '\x1b';
+export const ESC = '\x1b';
 const { raw } = String;
 
 /** Colours, and the erasure that grep sends with each. These may stand inside a word. */
