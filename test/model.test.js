@@ -3,10 +3,15 @@ import { once } from 'node:events';
 import fc from 'fast-check';
 import { Index } from 'rockchuck';
 import { expect, test } from 'vitest';
-import { assertSameAnswers, assertSameState } from './support/agreement.js';
-import { operation, question, write } from './support/arbitraries.js';
-import { FIRST_ENTRY, INDEX_OPTIONS, randomEntries } from './support/corpus.js';
-import { scratchDirectory, startScript } from './support/fixtures.js';
+import {
+  assertSameAnswers,
+  assertSamePromises,
+  assertSameState,
+  assertSameSummaries,
+} from './support/agreement.js';
+import { operation, promisedWrite, question, reindexing, write } from './support/arbitraries.js';
+import { FIRST_ENTRY, INDEX_OPTIONS, randomEntries, TIME_ZONES } from './support/corpus.js';
+import { open, scratchDirectory, startScript } from './support/fixtures.js';
 import { Model } from './support/model.js';
 import { asRefusal, attempt, perform } from './support/operations.js';
 import { toQuery } from './support/query-trees.js';
@@ -83,8 +88,9 @@ const sample = (arbitrary, numRuns, salt = 0) =>
 test('agrees through random writes, seals, merges and reopening', async () => {
   const round = fc.record({
     operations: fc.array(operation, { maxLength: 12 }),
-    writes: fc.array(write, { maxLength: 4 }),
-    upkeep: fc.constantFrom('none', 'reopen', 'reopen', 'compact'),
+    writes: fc.array(promisedWrite, { maxLength: 4 }),
+    upkeep: fc.constantFrom('none', 'reopen', 'reopen', 'compact', 'reindex'),
+    reindex: reindexing,
     questions: fc.array(question, { minLength: 1, maxLength: 5 }),
   });
   const property = fc.asyncProperty(
@@ -92,10 +98,12 @@ test('agrees through random writes, seals, merges and reopening', async () => {
     fc.array(round, { minLength: 1 }),
     (store, rounds) =>
       Pair.using({ store }, async (pair) => {
-        for (const { operations, writes, upkeep, questions } of rounds) {
+        for (const { operations, writes, upkeep, reindex, questions } of rounds) {
           pair.apply(operations);
           await pair.applyAsPromises(writes);
           pair.ask(questions);
+          await assertSamePromises(pair.index, questions[0]);
+          if (upkeep === 'reindex') pair.apply([reindex]);
           if (upkeep === 'reopen') pair.reopen();
           if (upkeep === 'compact') await pair.index.compact();
           if (upkeep !== 'none') pair.ask(questions);
@@ -114,6 +122,7 @@ test('agrees through random writes, seals, merges and reopening', async () => {
 
 test('agrees while fields appear late, even between two pages', async () => {
   const entries = (fields) => Array(3).fill({ fields });
+  const lateFields = Object.entries(FIRST_ENTRY.fields);
   for (const [i, asked] of sample(question, 150).entries()) {
     await Pair.using({ first: [] }, (pair) => {
       pair.addAll(
@@ -124,7 +133,7 @@ test('agrees while fields appear late, even between two pages', async () => {
       );
       const query = toQuery(asked.tree);
       const { hits, next } = pair.index.page(query, { limit: 1 });
-      for (const [name, value] of Object.entries(FIRST_ENTRY.fields).slice(0, i % 8)) {
+      for (const [name, value] of lateFields.slice(0, i % (lateFields.length + 1))) {
         pair.addAll(entries({ [name]: value }));
       }
       if (next) {
@@ -173,6 +182,33 @@ test('agrees while small commits fill the live segment and it is sealed under th
     pair.check(sample(question, 6));
   }));
 
+test('agrees after each reindex, in the handle that did it and in one that looked on', () =>
+  Pair.using({}, async (pair) => {
+    const onlooker = open(pair.dir, { readOnly: true });
+    for (const [round, reindex] of sample(reindexing, 12).entries()) {
+      pair.addAll(randomEntries(SEED + round, 100));
+      if (round % 2) pair.reopen();
+      pair.apply([...sample(operation, 6, round), reindex]);
+      assertSameState(onlooker, pair.model);
+      pair.apply(sample(operation, 3, round + 100));
+      pair.check(sample(question, 4, round));
+      for (const each of sample(question, 2, round)) assertSameAnswers(onlooker, pair.model, each);
+    }
+    await pair.index.verify();
+  }));
+
+test.each(TIME_ZONES)('agrees on every period of the calendar of %s', (timeZone) =>
+  Pair.using({}, (pair) => {
+    pair.addAll(randomEntries(SEED, 1500, { longestBody: 1 }));
+    pair.reopen();
+    pair.addAll(randomEntries(SEED + 1, 500, { longestBody: 1 }));
+    for (const every of ['second', 'minute', 'hour', 'day', 'week', 'month', 'year']) {
+      const summaries = { [every]: { histogram: 'seen', every } };
+      assertSameSummaries(pair.index, pair.model, { tree: { type: 'all' }, summaries, timeZone });
+    }
+  }),
+);
+
 test('agrees when other processes take turns to write', () =>
   Pair.using({}, async (pair) => {
     const source = `
@@ -185,13 +221,16 @@ test('agrees when other processes take turns to write', () =>
       });`;
     const writers = [startScript(pair.dir, source), startScript(pair.dir, source)];
     const questions = sample(question, 120);
-    for (const [i, each] of sample(operation, questions.length).entries()) {
+    const operations = sample(operation, questions.length);
+    for (const [i, each] of sample(reindexing, 5).entries())
+      operations.splice(20 * i + 15, 0, each);
+    for (const [i, each] of operations.entries()) {
       const { child } = writers[i % writers.length];
       const { lastId } = pair.model;
       child.send({ operation: each, lastId, compact: i % 25 === 24 });
       const [outcome] = await once(child, 'message');
       expect(outcome).toEqual(attempt(pair.model, each, lastId));
-      pair.ask([questions[i]]);
+      pair.ask([questions[i % questions.length]]);
     }
     pair.check([]);
   }));
@@ -203,6 +242,7 @@ test('a snapshot agrees with the model as it was', () =>
     const reader = Index.open(pair.dir, { readOnly: true });
     reader.snapshot(() => {
       pair.apply(sample(operation, 40, 2));
+      pair.apply([{ type: 'reindex', keywords: ['user.name'], map: 'markWithId' }]);
       assertSameState(reader, before);
       for (const each of sample(question, 20)) assertSameAnswers(reader, before, each);
     });

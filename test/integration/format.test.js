@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { Index } from 'rockchuck';
 import { describe, expect, test } from 'vitest';
 import { INDEXES, partsOf } from '../fixtures/format-1/history.js';
-import { assertSameAnswers, assertSameState } from '../support/agreement.js';
+import { assertSameAnswers, assertSameMatches, assertSameState } from '../support/agreement.js';
 import { question } from '../support/arbitraries.js';
 import { FIRST_ENTRY, randomSource } from '../support/corpus.js';
 import { coded, indexOf, open, ROOT, scratchDirectory, startScript } from '../support/fixtures.js';
@@ -43,8 +43,9 @@ async function assertWhole(index, name) {
   expect(index.stats()).toMatchObject({ store, foldAccents });
   await index.verify();
   assertSameState(index, model);
+  const assertSame = index.stats().formatVersion === 1 ? assertSameMatches : assertSameAnswers;
   for (const each of fc.sample(question, { seed: SEED, numRuns: SOAK ? 500 : 12 })) {
-    assertSameAnswers(index, model, each);
+    assertSame(index, model, each);
   }
   const found = ['café', 'cafe', 'f00d'.repeat(100), '"ab ab ab f00d"*', 'count:3'];
   expect(found.map((text) => index.count(text))).toEqual([2, foldAccents ? 2 : 0, 2, 2, 1]);
@@ -58,6 +59,7 @@ seeded('an index of format 1', () => {
       const index = open(copyOf(name), { readOnly: true });
       expect(index.stats()).toMatchObject({ formatVersion: 1, ...shape });
       await assertWhole(index, name);
+      expect(() => index.aggregate('*', { tags: { top: 'tags' } })).toThrow(coded('VERSION'));
       const backup = scratchDirectory();
       await index.backup(backup);
       assert.deepEqual(imageOf(backup), fixture(name));

@@ -1,6 +1,7 @@
 // What an index should do, in the plainest way: a Map of documents, all of which every query reads.
 // It has the calls of Index, but takes the query trees of query-trees.js.
 
+import { isDeepStrictEqual } from 'node:util';
 import {
   compareKeys,
   coversKey,
@@ -9,6 +10,15 @@ import {
   matches,
   tokenize,
 } from './query-trees.js';
+import { suitsFields, summarize } from './summaries.js';
+import {
+  compareRanks,
+  keptFields,
+  selected,
+  sortRankOf,
+  valuesByPath,
+  withoutText,
+} from './values.js';
 
 function refusal(code) {
   return Object.assign(new Error(code), { code });
@@ -24,6 +34,12 @@ function keyName(key) {
 
 function sortedLabels(labels) {
   return [...new Set(labels)].sort((a, b) => compareKeys([a], [b]));
+}
+
+/** Compares what two documents have for one sort field. One that has nothing comes last. */
+function compareBy(direction, a, b) {
+  if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
+  return direction === 'asc' ? compareRanks(a, b) : compareRanks(b, a);
 }
 
 function emptyState() {
@@ -64,6 +80,11 @@ export class Model {
     return this.#state.lastId;
   }
 
+  /** Each field's kind, as `stats` gives them. */
+  get kinds() {
+    return Object.fromEntries(this.#state.kinds);
+  }
+
   transaction(fn) {
     const tx = this.clone();
     tx.#found = this.#found ?? this.#state;
@@ -73,33 +94,40 @@ export class Model {
     return result;
   }
 
-  add({ key, fields: given, labels }, { ifAbsent = false } = {}) {
-    const state = this.#state;
+  add({ key, fields, labels }, { ifAbsent = false } = {}) {
     const oldId = key === undefined ? undefined : this.idOf(key);
     if (ifAbsent && oldId) return oldId;
-
-    const fields = Object.entries(given).filter(([, value]) => (value ?? null) !== null);
-    const kinds = fields.map(([name, value]) => [name, this.#kindFor(name, value)]);
-    for (const [name, kind] of kinds) state.kinds.set(name, kind);
-    const texts = fields.filter(([name]) => state.kinds.get(name) === 'text');
-    const document = {
-      id: ++state.lastId,
-      key: key === undefined ? undefined : [key].flat(),
-      fields: Object.fromEntries(fields),
-      labels: sortedLabels(labels ?? this.labelsOf(oldId)),
-      tokens: Object.fromEntries(texts.map(([name, text]) => [name, [text].flat().map(tokenize)])),
-    };
-    if (this.delete(oldId) && this.#found) this.#replaced.add(oldId);
-    state.documents.set(document.id, document);
-    if (key !== undefined) state.ids.set(keyName(key), document.id);
-    return document.id;
+    return this.#replace(oldId, { key, fields, labels: labels ?? this.labelsOf(oldId) });
   }
 
   addAll(entries, options) {
     return this.transaction((tx) => Array.from(entries, (entry) => tx.add(entry, options)));
   }
 
-  delete(id) {
+  update(ref, { fields, addLabels, removeLabels }) {
+    if (fields && !this.#options.store) throw refusal('MISMATCH');
+    const old = this.#state.documents.get(this.#existing(ref));
+    const merged = keptFields({ ...old.fields, ...fields });
+    const id = isDeepStrictEqual(merged, old.fields)
+      ? old.id
+      : this.#replace(old.id, { ...old, fields: merged });
+    this.#changeLabels(id, { add: addLabels, remove: removeLabels });
+    return id;
+  }
+
+  reindex({ keywords = this.#options.keywords, map = (fields) => fields } = {}) {
+    if (!this.#options.store) throw refusal('MISMATCH');
+    const fresh = new Model({ keywords });
+    for (const id of this.#state.documents.keys()) {
+      const document = this.get(id);
+      fresh.#insert(fresh.#analyze({ ...document, fields: map(document.fields, document) }));
+    }
+    this.#options = fresh.#options;
+    this.#state = { ...fresh.#state, lastId: this.lastId, meta: this.#state.meta };
+  }
+
+  delete(ref) {
+    const id = this.#idFor(ref);
     const key = this.#state.documents.get(id)?.key;
     if (key) this.#state.ids.delete(keyName(key));
     return this.#state.documents.delete(id);
@@ -111,14 +139,12 @@ export class Model {
     return targets.filter((id) => this.delete(id)).length;
   }
 
-  addLabel(id, label) {
-    if (!this.#state.documents.has(id)) throw refusal('NOT_FOUND');
-    this.#changeLabels(id, { add: [label] });
+  addLabel(ref, label) {
+    this.#changeLabels(this.#existing(ref), { add: [label] });
   }
 
-  removeLabel(id, label) {
-    if (!this.#state.documents.has(id)) throw refusal('NOT_FOUND');
-    this.#changeLabels(id, { remove: [label] });
+  removeLabel(ref, label) {
+    this.#changeLabels(this.#existing(ref), { remove: [label] });
   }
 
   relabel(tree, changes) {
@@ -133,22 +159,21 @@ export class Model {
     return this.#state.meta.get(name);
   }
 
-  get(id) {
-    const document = this.#state.documents.get(id);
+  get(ref, { select } = {}) {
+    const document = this.#state.documents.get(this.#idFor(ref));
     if (!document) return undefined;
-    const kept = Object.entries(document.fields).filter(
-      ([name]) => this.#options.store || this.#state.kinds.get(name) !== 'text',
-    );
-    const { key, labels } = document;
-    return { id, ...(key && { key }), fields: Object.fromEntries(kept), labels };
+    const { id, key, fields, labels } = document;
+    return { id, ...(key && { key }), fields: select ? selected(fields, select) : fields, labels };
   }
 
-  labelsOf(id) {
-    return this.#state.documents.get(id)?.labels ?? [];
+  labelsOf(ref) {
+    return this.get(ref)?.labels ?? [];
   }
 
-  labelCounts(tree = { type: 'all' }) {
-    const labels = this.#matching(tree).flatMap((document) => document.labels);
+  labelCounts(tree = { type: 'all' }, { prefix = '' } = {}) {
+    const labels = this.#matching(tree)
+      .flatMap((document) => document.labels)
+      .filter((label) => label.startsWith(prefix));
     const counts = new Map(sortedLabels(labels).map((label) => [label, 0]));
     for (const label of labels) counts.set(label, counts.get(label) + 1);
     return counts;
@@ -176,20 +201,82 @@ export class Model {
     return this.pagedIds(tree, { collapse: distinct }).length;
   }
 
+  aggregate(tree, request, { timeZone = 'UTC' } = {}) {
+    const context = { kinds: this.#state.kinds, store: this.#options.store, timeZone };
+    if (!suitsFields(request, context)) throw refusal('MISMATCH');
+    return summarize(request, this.#matching(tree), context);
+  }
+
   /** The ids of the hits of all of `page`'s pages, one after another. */
-  pagedIds(tree, { order, orderBy, collapse } = {}) {
-    const direction = order === 'oldest' ? 1 : -1;
-    const lacks = (document) => (document.fields[orderBy] === undefined ? 1 : 0);
-    const sortValue = (document) => +(document.fields[orderBy] ?? 0);
-    const sorted = this.#matching(tree).sort(
-      (a, b) => lacks(a) - lacks(b) || direction * (sortValue(a) - sortValue(b) || a.id - b.id),
+  pagedIds(tree, { order, orderBy = [], collapse, offset = 0 } = {}) {
+    const byAge = order === 'oldest' ? 'asc' : 'desc';
+    const sorts = typeof orderBy === 'string' ? [[orderBy, byAge]] : orderBy;
+    const isText = ([field]) => this.#state.kinds.get(field) === 'text';
+    if (!this.#options.store && sorts.some(isText)) throw refusal('MISMATCH');
+
+    const directions = [...sorts.map(([, direction]) => direction), byAge];
+    const rows = this.#matching(tree).map(({ id, values }) => ({
+      id,
+      group: values[collapse]?.[0] ?? id,
+      ranks: [...sorts.map(([field]) => values[field] && sortRankOf(values[field][0])), id],
+    }));
+    rows.sort((a, b) =>
+      directions.reduce((sign, way, i) => sign || compareBy(way, a.ranks[i], b.ranks[i]), 0),
     );
     const seen = new Set();
-    const isFirstOfGroup = (document) => {
-      const [group = document.id] = [document.fields[collapse]].flat();
-      return !seen.has(group) && seen.add(group);
+    const isFirstOfGroup = ({ group }) => !seen.has(group) && seen.add(group);
+    return rows
+      .filter(isFirstOfGroup)
+      .slice(offset)
+      .map(({ id }) => id);
+  }
+
+  #idFor(ref) {
+    return typeof ref === 'object' ? this.idOf(ref.key) : ref;
+  }
+
+  #existing(ref) {
+    const id = this.#idFor(ref);
+    if (!this.#state.documents.has(id)) throw refusal('NOT_FOUND');
+    return id;
+  }
+
+  /** Makes a document, and gives its new fields their kinds. A refusal changes nothing. */
+  #analyze({ id, key, fields: given, labels }) {
+    const fields = keptFields(given);
+    const values = valuesByPath(fields);
+    const kinds = new Map(this.#state.kinds);
+    const tokens = {};
+    for (const [path, list] of Object.entries(values)) {
+      for (const kind of list.map((value) => this.#kindFor(path, value))) {
+        if (kind !== (kinds.get(path) ?? kind)) throw refusal('MISMATCH');
+        kinds.set(path, kind);
+      }
+      if (kinds.get(path) === 'text') tokens[path] = list.map(tokenize);
+    }
+    this.#state.kinds = kinds;
+    const isText = (path) => kinds.get(path) === 'text';
+    return {
+      id,
+      key: key === undefined ? undefined : [key].flat(),
+      fields: this.#options.store ? fields : withoutText(fields, isText),
+      labels: sortedLabels(labels),
+      values,
+      tokens,
     };
-    return sorted.filter(isFirstOfGroup).map(({ id }) => id);
+  }
+
+  #insert(document) {
+    this.#state.documents.set(document.id, document);
+    if (document.key) this.#state.ids.set(keyName(document.key), document.id);
+  }
+
+  /** Adds the entry under the next id, in place of the document `oldId` if there is one. */
+  #replace(oldId, entry) {
+    const document = this.#analyze({ ...entry, id: this.lastId + 1 });
+    if (this.delete(oldId) && this.#found) this.#replaced.add(oldId);
+    this.#insert(document);
+    return ++this.#state.lastId;
   }
 
   /** Oldest first. */
@@ -210,12 +297,10 @@ export class Model {
     return ids;
   }
 
-  #kindFor(name, value) {
-    let kind = this.#options.keywords.includes(name) ? 'keyword' : 'text';
-    if (typeof value === 'number') kind = 'number';
-    if (value instanceof Date) kind = 'date';
-    if (kind !== (this.#state.kinds.get(name) ?? kind)) throw refusal('MISMATCH');
-    return kind;
+  #kindFor(path, value) {
+    if (typeof value === 'string')
+      return this.#options.keywords.includes(path) ? 'keyword' : 'text';
+    return value instanceof Date ? 'date' : typeof value;
   }
 
   /** Whether that made a difference. */

@@ -1,6 +1,6 @@
 // Operations are plain data, which a model, an index or another process can each carry out.
 
-import { META_NAMES, randomEntries } from './corpus.js';
+import { META_NAMES, randomChanges, randomEntries } from './corpus.js';
 import { Model } from './model.js';
 import { toQuery } from './query-trees.js';
 
@@ -8,6 +8,20 @@ import { toQuery } from './query-trees.js';
 function idFor({ target }, lastId) {
   return target % 2 ? 1 + (target % (lastId + 1)) : Math.max(1, lastId + 2 - (target % 16));
 }
+
+function refFor(operation, lastId) {
+  return operation.key === undefined ? idFor(operation, lastId) : { key: operation.key };
+}
+
+/** The functions that `reindex` may be given, by name. Between them `mark` takes every kind. */
+export const MAPS = {
+  markWithId: (fields, { id }) => ({ ...fields, mark: id % 7 }),
+  markWithLabels: (fields, { labels }) => ({ ...fields, mark: labels.map((l) => `w${l.length}`) }),
+  markWithKey: (fields, { key }) => ({ ...fields, mark: key !== undefined }),
+  markWithDate: (fields) => ({ ...fields, mark: fields.seen }),
+  dropSome: ({ to, user, votes, ...rest }) => rest,
+  markWithTwoKinds: (fields, { id }) => ({ ...fields, mark: id % 2 ? 1 : 'ab' }),
+};
 
 /** What a transaction's lookups say of the newest old documents and the first new ones. */
 function lookUp(tx, lastId) {
@@ -17,13 +31,14 @@ function lookUp(tx, lastId) {
     documents,
     labels: ids.map((id) => tx.labelsOf(id)),
     ids: documents.map((document) => document?.key && tx.idOf(document.key)),
+    byKey: documents.map((document) => document?.key && tx.get({ key: document.key })),
     meta: META_NAMES.map((name) => tx.getMeta(name)),
   };
 }
 
 /**
- * Carries out the operation on a Model, an Index, its `promises` or a transaction. `lastId` is the
- * model's before the operation.
+ * Carries out the operation on a Model, an Index, its `promises`, a transaction or a batch.
+ * `lastId` is the model's before the operation.
  */
 export function perform(writer, operation, lastId) {
   const { seed, ifAbsent, tree } = operation;
@@ -35,13 +50,24 @@ export function perform(writer, operation, lastId) {
       return writer.addAll(randomEntries(seed, operation.count), { ifAbsent });
     case 'addMismatch':
       return writer.add({ ...randomEntries(seed, 1)[0], fields: { body: 'the', size: 'large' } });
+    case 'update':
+      return writer.update(refFor(operation, lastId), {
+        fields: operation.names && randomChanges(seed, operation.names),
+        addLabels: operation.changes?.add,
+        removeLabels: operation.changes?.remove,
+      });
+    case 'updateMismatch':
+      return writer.update(idFor(operation, lastId), {
+        fields: { body: 'the', items: [{ price: 1 }, { price: 'high' }] },
+        addLabels: ['late'],
+      });
     case 'delete':
-      return writer.delete(idFor(operation, lastId));
+      return writer.delete(refFor(operation, lastId));
     case 'deleteWhere':
       return writer.deleteWhere(query);
     case 'addLabel':
     case 'removeLabel':
-      return writer[operation.type](idFor(operation, lastId), operation.label);
+      return writer[operation.type](refFor(operation, lastId), operation.label);
     case 'relabel':
       return writer.relabel(query, operation.changes);
     case 'setMeta':
@@ -55,6 +81,12 @@ export function perform(writer, operation, lastId) {
         if (operation.throws) throw Object.assign(new Error('Given up'), { code: 'GIVEN_UP' });
         return outcomes;
       });
+    case 'batch': {
+      const queue = (batch) => operation.writes.map((write) => perform(batch, write, lastId));
+      return writer instanceof Model ? writer.transaction(queue) : writer.batch(queue);
+    }
+    case 'reindex':
+      return writer.reindex({ keywords: operation.keywords, map: MAPS[operation.map] });
     default:
       throw new Error(`Unknown operation ${operation.type}`);
   }

@@ -1,7 +1,9 @@
 // Queries as plain data, so that the model answers them without the library's parser:
 //   { type: 'words', field?, words, prefix? }    a word or phrase in text fields
 //   { type: 'keyword', field, value, prefix? }
-//   { type: 'range', field, from?, to? }         numbers or Dates
+//   { type: 'boolean', field, value }
+//   { type: 'range', field, from?, to?, isList? } numbers or Dates
+//   { type: 'id', ids }
 //   { type: 'key', prefix, from?, to? }          arrays of parts
 //   { type: 'label', name }    { type: 'has', field }    { type: 'all' }
 //   { type: 'and' | 'or', children }    { type: 'not', child }
@@ -40,27 +42,36 @@ function hasPhrase(tokens, { words, prefix }) {
   );
 }
 
-/** `document.tokens` maps each text field to the tokens of each of its values. */
+function hasKeyword(values, keyword, isPrefix) {
+  return values.some((value) => (isPrefix ? value.startsWith(keyword) : value === keyword));
+}
+
+/** `document.values` maps each path to its values, and `tokens` each text field to theirs. */
 export function matches(tree, document) {
-  const value = document.fields[tree.field];
+  const values = document.values[tree.field] ?? [];
   switch (tree.type) {
     case 'words': {
       const { tokens } = document;
-      const isIn = (field) => tokens[field]?.some((valueTokens) => hasPhrase(valueTokens, tree));
-      return (tree.field ? [tree.field] : Object.keys(tokens)).some(isIn);
+      const isIn = (field) => tokens[field].some((valueTokens) => hasPhrase(valueTokens, tree));
+      if (!tree.field) return Object.keys(tokens).some(isIn);
+      if (tree.field in tokens) return isIn(tree.field);
+      // The field is absent, or `reindex` has made it a keyword.
+      return hasKeyword(values, tree.words.join(' '), tree.prefix);
     }
     case 'keyword':
-      return [value ?? []]
-        .flat()
-        .some((item) => (tree.prefix ? item.startsWith(tree.value) : item === tree.value));
+      return hasKeyword(values, tree.value, tree.prefix);
+    case 'boolean':
+      return values.includes(tree.value);
     case 'range':
-      return value >= (tree.from ?? -Infinity) && value < (tree.to ?? Infinity);
+      return values.some((x) => x >= (tree.from ?? -Infinity) && x < (tree.to ?? Infinity));
+    case 'id':
+      return tree.ids.includes(document.id);
     case 'key':
       return isKeyInRange(document.key, tree);
     case 'label':
       return document.labels.includes(tree.name);
     case 'has':
-      return [value ?? []].flat().length > 0;
+      return values.length > 0;
     case 'all':
       return true;
     case 'and':
@@ -107,6 +118,10 @@ export function toQuery(tree) {
       return tree.field ? make(tree.field, tree.words.join(' ')) : Query.parse(toText(tree));
     case 'keyword':
       return make(tree.field, tree.value);
+    case 'boolean':
+      return Query.term(tree.field, String(tree.value));
+    case 'id':
+      return Query.id(...tree.ids);
     case 'range':
       return Query.range(tree.field, { from: tree.from, to: tree.to });
     case 'key':
@@ -124,17 +139,23 @@ export function toQuery(tree) {
   }
 }
 
-/** The query as a person would type it. Keys cannot be typed. */
+/** The query as a person would type it. Keys and ids cannot be typed. */
 export function toText(tree) {
   const field = tree.field ? `${tree.field}:` : '';
   const star = tree.prefix ? '*' : '';
   const show = (end) => (end instanceof Date ? end.toISOString() : end.toFixed(2));
+  const justBelow = (end) => (end instanceof Date ? new Date(end - 1) : end - 0.01);
   switch (tree.type) {
     case 'words':
       return field + (tree.prefix ? `${tree.words.join('-')}*` : `"${tree.words.join(' ')}"`);
     case 'keyword':
       return `${field}"${tree.value}"${star}`;
+    case 'boolean':
+      return `${field}${tree.value}`;
     case 'range': {
+      // Two comparisons could each be met by another value of a list.
+      if (tree.isList && tree.from !== undefined && tree.to !== undefined)
+        return `${field}${show(tree.from)}..${show(justBelow(tree.to))}`;
       const from = tree.from === undefined ? '*' : `>=${show(tree.from)}`;
       return `${field}(${from} ${tree.to === undefined ? '' : `<${show(tree.to)}`})`;
     }
@@ -151,5 +172,5 @@ export function toText(tree) {
 }
 
 export function isTypeable(tree) {
-  return leavesOf(tree).every(({ type }) => type !== 'key');
+  return leavesOf(tree).every(({ type }) => type !== 'key' && type !== 'id');
 }

@@ -34,6 +34,12 @@ export async function playAlone(index, step) {
   if (how === 'promise') {
     const written = perform(index.promises, writes[0], lastId);
     checkOutcomes([await written.then((value) => ({ value }), asRefusal)], step);
+  } else if (how === 'batch') {
+    const values = await perform(index.promises, { type: 'batch', writes }, lastId);
+    checkOutcomes(
+      values.map((value) => ({ value })),
+      step,
+    );
   } else if (how === 'call') {
     checkOutcomes(applyStep(index, step), step);
   } else {
@@ -48,6 +54,8 @@ const TREES = [
   { type: 'words', words: ['w'], prefix: true },
   { type: 'keyword', field: 'thread', value: 't', prefix: true },
   { type: 'range', field: 'size', from: 0, to: 20 },
+  { type: 'range', field: 'items.price', from: 0, to: 10 },
+  { type: 'boolean', field: 'urgent', value: true },
   { type: 'key', prefix: ['a'] },
   { type: 'not', child: { type: 'label', name: 'inbox' } },
 ];

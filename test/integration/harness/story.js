@@ -29,7 +29,7 @@ function* smallWrites(seed) {
 function changes(before, after, { writes, outcomes }) {
   if (after.lastId !== before.lastId) return true;
   const { type } = writes[0];
-  return type.endsWith('Label') || type === 'setMeta'
+  return type.endsWith('Label') || type === 'setMeta' || type === 'update'
     ? fingerprint(after) !== fingerprint(before)
     : outcomes[0].value > 0 && type !== 'add' && type !== 'addAll';
 }
@@ -40,7 +40,7 @@ export class Story {
   #models = [new Model(INDEX_OPTIONS)];
   #fingerprints = [];
 
-  /** `hows` has 'call', 'promise', 'transaction', 'large' or 'huge' for each step. */
+  /** `hows` has 'call', 'promise', 'batch', 'transaction', 'large' or 'huge' for each step. */
   constructor(seed, hows) {
     const source = smallWrites(seed);
     const next = () => source.next().value;
@@ -56,6 +56,7 @@ export class Story {
       const after = before.clone();
       step.outcomes = after.transaction((tx) => applyStep(tx, step));
       if (!changes(before, after, step)) continue;
+      if (how === 'batch' && step.outcomes.some(({ refused }) => refused)) continue;
       this.steps.push(step);
       this.#models.push(after);
     }
