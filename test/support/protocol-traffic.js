@@ -16,7 +16,8 @@ const unused = new Set([
   ),
 ]);
 
-function check(what, parts, numbers, textLength) {
+/** `inner` has the ops inside a batch: checking its request fills it, for checking its reply. */
+function check(what, parts, numbers, textLength, inner = []) {
   let [at, units] = [0, 0];
   const take = (most) => {
     assert.ok(at < numbers.length, 'It ends early');
@@ -32,6 +33,10 @@ function check(what, parts, numbers, textLength) {
     else if (part === 'number') take();
     else if (part === 'flag') take(1);
     else if (part === 'string') units += take(textLength);
+    else if (part === 'anyRequest') {
+      inner.push(ops[take(ops.length - 1)]);
+      read(inner.at(-1).request);
+    } else if (part === 'anyReply') read(inner.shift().reply);
     else if (flags.has(part)) take(2 ** flags.get(part).length - 1);
     else if (types.has(part)) read(types.get(part));
     else {
@@ -60,6 +65,7 @@ addon.connect = (makeError, listener) => {
         submitted.get(ticket).reply,
         numbers,
         text.length,
+        submitted.get(ticket).inner,
       );
     check(
       'An event',
@@ -93,11 +99,11 @@ addon.connect = (makeError, listener) => {
 const { Request } = await import('../../dist/wire/request.js');
 const { release } = Request.prototype;
 Request.prototype.release = function () {
-  const [number, , ticket, ...rest] = this.numbers.subarray(0, this.numberCount);
-  op = ops[number];
+  const [number, , ticket, , ...rest] = this.numbers.subarray(0, this.numberCount);
+  op = { ...ops[number], inner: [] };
   submitted.set(ticket, op);
   unused.delete(op.name);
-  check(op.name, op.request, rest, this.textLength);
+  check(op.name, op.request, rest, this.textLength, op.inner);
   release.call(this);
 };
 
@@ -126,8 +132,16 @@ const typed = Query.parse('red OR size:>0 -~old to:* (* OR body:(++) OR …)', {
 const query = typed.or(
   Query.range('size', { from: 1 }),
   Query.key('a', { from: 0, to: 9 }),
+  Query.id(1, 9),
   Query.or(),
 );
+const units = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'];
+const summaries = {
+  ...Object.fromEntries(units.map((every) => [every, { histogram: 'date', every }])),
+  tags: { top: 'tag', each: { sizes: { histogram: 'size', every: 2 }, n: { distinct: 'to' } } },
+  size: { stats: 'size' },
+  median: { percentiles: 'date', at: [50] },
+};
 for (const reader of [index, index.promises]) {
   await reader.search(query, { limit: 2 });
   await reader.count(query, { distinct: 'tag' });
@@ -135,6 +149,22 @@ for (const reader of [index, index.promises]) {
   const options = { limit: 1, orderBy: 'date', snippet: 'body' };
   await reader.page('red', { ...options, cursor: (await reader.page('red', options)).next });
   await reader.page('red', { collapse: 'tag' });
+  await reader.page('red', {
+    orderBy: [
+      ['tag', 'asc'],
+      ['size', 'desc'],
+    ],
+    offset: 1,
+    select: ['size'],
+    snippet: ['body', 'to'],
+  });
+  await reader.labelCounts(query, { prefix: 'n', timeoutMs: 60_000 });
+  await reader.aggregate(query, summaries, { timeZone: 'Europe/Oslo' });
+  await reader.explain('size:large sise:1');
+  await reader.update(
+    { key: ['a', 2] },
+    { fields: { to: null }, addLabels: ['u'], removeLabels: ['v'] },
+  );
   await reader.relabel('red', { add: ['x'], remove: ['y'] });
   await reader.addLabel(1, 'z');
   await reader.setMeta('name', 'text');
@@ -144,6 +174,7 @@ for (const reader of [index, index.promises]) {
 const lookUp = (reader) => [
   reader.get(2),
   reader.get(9),
+  reader.get({ key: ['a', 1] }, { select: ['body'] }),
   reader.labelsOf(2),
   reader.idOf('a'),
   reader.getMeta('name'),
@@ -152,6 +183,14 @@ index.snapshot(() => lookUp(index));
 index.transaction(lookUp);
 assert.throws(() => index.transaction(() => assert.fail()));
 await assert.rejects(index.promises.addLabel(9, 'x'));
+await assert.rejects(index.promises.addAll([{ fields }, { fields: { size: 'large' } }]));
+await index.promises.batch((batch) => {
+  batch.add({ fields });
+  batch.setMeta('name', 'other');
+  batch.delete({ key: 'absent' });
+});
+index.reindex({ keywords: ['tag'], foldAccents: false });
+index.reindex({ map: (old) => old });
 await assert.rejects(index.changed(index.version, { signal: AbortSignal.timeout(1) }));
 await index.changed(0);
 assert.equal([...index.scan({ prefix: 'a', from: 0, to: 9, limit: 5 })].length, 2);
