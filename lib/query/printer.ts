@@ -11,6 +11,7 @@ import {
   type RangeNode,
   type WordNode,
 } from './nodes.js';
+import { nextBelow } from './readings.js';
 
 const NOTHING = nodes.negation(nodes.ALL);
 
@@ -67,11 +68,14 @@ function orNothing(node: Node): Node {
 function comparisons(field: string, { flags, detail: [from, to] }: RangeNode): Node {
   if (from >= to) return NOTHING;
   const show = (end: number) => (flags === RangeKind.date ? new Date(end).toJSON() : end);
-  const words: Node[] = [];
-  if (from > -Infinity) words.push(nodes.fieldWord(`>=${show(from)}`, 0));
-  if (to < Infinity) words.push(nodes.fieldWord(`<${show(to)}`, 0));
-  if (words.length < 2) return nodes.field(field, UnknownField.text, words[0] ?? nodes.PRESENT);
-  return nodes.field(field, UnknownField.word, nodes.group(NodeKind.conjunction, words));
+  const inField = (text: string) => nodes.field(field, UnknownField.text, nodes.fieldWord(text, 0));
+  if (from === -Infinity && to === Infinity) {
+    return nodes.field(field, UnknownField.text, nodes.PRESENT);
+  }
+  if (from === -Infinity) return inField(`<${show(to)}`);
+  if (to === Infinity) return inField(`>=${show(from)}`);
+  // Two comparisons would not do: in a list, each could be met by a different value.
+  return inField(`${show(from)}..${show(flags === RangeKind.date ? to - 1 : nextBelow(to))}`);
 }
 
 function printNode(node: Node): string {

@@ -35,6 +35,11 @@ function nextAbove(value: number): number {
   return float[0];
 }
 
+/** The greatest double below a finite one. */
+export function nextBelow(value: number): number {
+  return -nextAbove(-value);
+}
+
 function readNumber(text: string): Interval | undefined {
   const value = NUMBER.test(text) ? Number(text) : Number.NaN;
   return Number.isFinite(value) ? [value, nextAbove(value)] : undefined;
