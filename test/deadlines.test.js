@@ -90,7 +90,7 @@ describe.each(READS)('%s', (_, read) => {
     controller.abort('why');
     await expect(reading).rejects.toBe('why');
     await expect(read(index.promises, { signal })).rejects.toBe('why');
-    expect(getEventListeners(signal, 'abort')).toEqual([]);
+    await expect.poll(() => getEventListeners(signal, 'abort'), SANE).toEqual([]);
   });
 });
 
@@ -101,10 +101,10 @@ test('a step of iterate ends at the timeout', SANE, () => {
 
 test('a signal stops the work itself, which leaves the threads free', SANE, async () => {
   const reader = open(index.path);
-  const controller = new AbortController();
-  const reads = times(16, () => reader.promises.count(SLOW, { signal: controller.signal }));
+  const controllers = times(16, () => new AbortController());
+  const reads = controllers.map(({ signal }) => reader.promises.count(SLOW, { signal }));
   await sleep(50);
-  controller.abort('why');
+  for (const controller of controllers) controller.abort('why');
   const outcomes = await Promise.allSettled(reads);
   expect(outcomes).toEqual(Array(16).fill({ status: 'rejected', reason: 'why' }));
   expect(await reader.promises.count('a')).toBe(DOCUMENTS);

@@ -238,7 +238,7 @@ test.each([
   [{ percentiles: 'size', at: [101] }, RangeError],
   [{ percentiles: 'size', at: [-1] }, RangeError],
   // It would take the place of the bucket's own count.
-  [{ top: 'size', each: { count: { distinct: 'tag' } } }, TypeError],
+  [{ top: 'size', each: { count: { distinct: 'tag' } } }, RangeError],
 ])('%j is refused, even with no matches', (summary, error) => {
   const fields = { body: 'a', tag: 'a', urgent: true, size: 1 };
   const index = indexOf([{ fields }], { keywords: ['tag'] });

@@ -28,11 +28,11 @@ describe('explain', () => {
     ['red size:', '20..10', /20\.\.10/],
     ['date:', '2024-13', /2024-13/],
     ['urgent:', 'maybe', /maybe/],
-    ['red ', '~secret', /secret/],
+    ['red ', '~secret', /label/],
     ['red ', '"kite', /quot/i],
     ['red ', '(kite', /\(|parenthes|group/i],
     ['red', ') kite', /\)|parenthes/i],
-    ['red ', 'OR', /OR/],
+    ['red ', 'OR', /operator/],
     ['😀 é ', 'sise:1', /sise/],
   ])('points after "%s" at %s', async (before, part, message) => {
     const index = mail();
@@ -140,7 +140,7 @@ describe('the labels option', () => {
 
   test('does not let a label that may not be typed widen a change', () => {
     const index = indexOf(entries, { labels });
-    expect(() => index.deleteWhere('-~read:u7')).toThrow(coded('PARSE', /read:u7/));
+    expect(() => index.deleteWhere('-~read:u7')).toThrow(coded('PARSE', /label/));
     expect(() => index.deleteWhere(Query.parse('-~read:u7', { labels }))).toThrow(coded('PARSE'));
     expect(index.size).toBe(4);
   });

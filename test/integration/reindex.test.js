@@ -240,8 +240,12 @@ describe.skipIf(!CAN_INJECT)('a reindex', () =>
 
         const index = company ?? Index.open(dir);
         try {
+          const first = sightOf(index);
+          expect(isAcknowledged ? [sights[1]] : sights).toContainEqual(first);
+          // The next writer may complete what the dead one had made durable but not yet shown.
+          index.transaction(() => {});
           const sight = sightOf(index);
-          expect(isAcknowledged ? [sights[1]] : sights).toContainEqual(sight);
+          expect([first, sights[1]]).toContainEqual(sight);
           outcomes.add(sight.fingerprint);
           expect(index.add(note('a'))).toBe(nextId);
           expect(index.stats().fields).toEqual(sight.kinds);

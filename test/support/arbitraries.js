@@ -166,7 +166,7 @@ export const question = fc.record({
   paging: record({
     orderBy: weighted([5, sortFields], [1, maybe(numeric)]),
     offset: maybe(fc.oneof(fc.nat(5), fc.nat(200))),
-    select: maybe(topLevelFields),
+    select: maybe(fc.oneof(topLevelFields, fc.array(anyField, { maxLength: 4 }))),
     snippet: maybe(fc.constantFrom(['body'], ['subject', 'body'])),
   }),
   labelPrefix: fc.constantFrom('', 'in', 'inbox', 'inboxes', 'trips/', 'u', 'ü', '😀'),

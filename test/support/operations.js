@@ -49,7 +49,8 @@ export function perform(writer, operation, lastId) {
     case 'addAll':
       return writer.addAll(randomEntries(seed, operation.count), { ifAbsent });
     case 'addMismatch':
-      return writer.add({ ...randomEntries(seed, 1)[0], fields: { body: 'the', size: 'large' } });
+      // A keyword has its kind even before any document has the field.
+      return writer.add({ ...randomEntries(seed, 1)[0], fields: { body: 'the', thread: 7 } });
     case 'update':
       return writer.update(refFor(operation, lastId), {
         fields: operation.names && randomChanges(seed, operation.names),

@@ -16,8 +16,7 @@ const unused = new Set([
   ),
 ]);
 
-/** `inner` has the ops inside a batch: checking its request fills it, for checking its reply. */
-function check(what, parts, numbers, textLength, inner = []) {
+function check(what, parts, numbers, textLength) {
   let [at, units] = [0, 0];
   const take = (most) => {
     assert.ok(at < numbers.length, 'It ends early');
@@ -33,10 +32,8 @@ function check(what, parts, numbers, textLength, inner = []) {
     else if (part === 'number') take();
     else if (part === 'flag') take(1);
     else if (part === 'string') units += take(textLength);
-    else if (part === 'anyRequest') {
-      inner.push(ops[take(ops.length - 1)]);
-      read(inner.at(-1).request);
-    } else if (part === 'anyReply') read(inner.shift().reply);
+    else if (part === 'anyRequest') read(ops[take(ops.length - 1)].request);
+    else if (part === 'anyReply') read(ops[take(ops.length - 1)].reply);
     else if (flags.has(part)) take(2 ** flags.get(part).length - 1);
     else if (types.has(part)) read(types.get(part));
     else {
@@ -65,7 +62,6 @@ addon.connect = (makeError, listener) => {
         submitted.get(ticket).reply,
         numbers,
         text.length,
-        submitted.get(ticket).inner,
       );
     check(
       'An event',
@@ -100,10 +96,10 @@ const { Request } = await import('../../dist/wire/request.js');
 const { release } = Request.prototype;
 Request.prototype.release = function () {
   const [number, , ticket, , ...rest] = this.numbers.subarray(0, this.numberCount);
-  op = { ...ops[number], inner: [] };
+  op = ops[number];
   submitted.set(ticket, op);
   unused.delete(op.name);
-  check(op.name, op.request, rest, this.textLength, op.inner);
+  check(op.name, op.request, rest, this.textLength);
   release.call(this);
 };
 

@@ -47,8 +47,16 @@ export function withoutText(fields, isText) {
   return mapMembers(fields, strip);
 }
 
-export function selected(fields, names) {
-  return mapMembers(fields, (value, name) => (names.includes(name) ? value : undefined));
+/** The values at those paths, with the objects and lists that lead to them. */
+export function selected(fields, paths) {
+  function prune(value, path) {
+    if (paths.includes(path)) return value;
+    if (!paths.some((wanted) => wanted.startsWith(`${path}.`))) return undefined;
+    if (Array.isArray(value)) return value.map((item) => prune(item, path)).filter(Boolean);
+    if (!isObject(value)) return undefined;
+    return mapMembers(value, (member, name) => prune(member, `${path}.${name}`));
+  }
+  return mapMembers(fields, prune);
 }
 
 /** A number or string that is equal for equal values of one kind, and rises as they do. */
