@@ -124,6 +124,8 @@ test('an index without a type takes any field', () => {
   expectToCompile(`
     const index = Index.open('logs');
     index.add({ fields: { ok: true, user: { roles: ['a'] }, tries: [1, null] } });
+    Index.open('mail', { keywords: ['thread'] }).add({ fields: { body: 'Not a keyword' } });
+    Index.temporary({ defaultFields: ['title'] }).add({ fields: { body: 'Not a default' } });
     index.page('*', { orderBy: [['user.roles', 'asc']], select: ['ok'] });
     const { days, users } = index.aggregate('*', {
       days: { histogram: 'date', every: 'day' },

@@ -3,6 +3,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import {
+  asksForId,
   compareKeys,
   coversKey,
   isKeyInRange,
@@ -291,7 +292,8 @@ export class Model {
       field === undefined ? type === 'words' && !kinds.includes('text') : !state.kinds.has(field);
     if (state.documents.size > 0 && leavesOf(tree).some(isUnknown)) throw refusal('PARSE');
     const ids = this.#matching(tree, state).map(({ id }) => id);
-    const isAddedAndCovered = ({ id, key }) => id > state.lastId && coversKey(tree, key);
+    const isAddedAndCovered = ({ id, key }) =>
+      id > state.lastId && (coversKey(tree, key) || asksForId(tree, id));
     if ([...this.#state.documents.values()].some(isAddedAndCovered)) throw blindness();
     if (ids.some((id) => this.#replaced.has(id))) throw blindness();
     return ids;

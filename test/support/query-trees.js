@@ -93,17 +93,20 @@ function canGive(tree, key, outcome) {
   return tree.children?.[quantifier]((child) => canGive(child, key, outcome)) ?? true;
 }
 
-function wantedKeyRanges(tree, isNegated = false) {
-  if (tree.type === 'not') return wantedKeyRanges(tree.child, !isNegated);
-  if (tree.type === 'key') return isNegated ? [] : [tree];
-  return tree.children?.flatMap((child) => wantedKeyRanges(child, isNegated)) ?? [];
+/** The leaves of a type that are not negated. */
+function wanted(type, tree, isNegated = false) {
+  if (tree.type === 'not') return wanted(type, tree.child, !isNegated);
+  if (tree.type === type) return isNegated ? [] : [tree];
+  return tree.children?.flatMap((child) => wanted(type, child, isNegated)) ?? [];
+}
+
+export function asksForId(tree, id) {
+  return wanted('id', tree).some(({ ids }) => ids.includes(id));
 }
 
 /** Whether a key range that the tree asks for has the key, and no other rules it out. */
 export function coversKey(tree, key) {
-  return (
-    wantedKeyRanges(tree).some((range) => isKeyInRange(key, range)) && canGive(tree, key, true)
-  );
+  return wanted('key', tree).some((range) => isKeyInRange(key, range)) && canGive(tree, key, true);
 }
 
 export function leavesOf(tree) {
