@@ -118,7 +118,9 @@ export async function assertSamePromises(index, question) {
 
 /** Every kind of read but `aggregate`. */
 export function assertSameMatches(index, model, question) {
-  const { tree, order, limit, orderBy, collapse, keys } = question;
+  const { tree, order, limit, orderBy, keys } = question;
+  // The fixtures of earlier formats lack some of today's keywords.
+  const collapse = question.collapse in model.kinds ? question.collapse : undefined;
   const query = toQuery(tree);
   const expected = model.search(tree, { order });
   assert.deepEqual(index.search(query, { order }), expected);
