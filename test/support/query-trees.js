@@ -48,7 +48,7 @@ function hasKeyword(values, keyword, isPrefix) {
 
 /** `document.values` maps each path to its values, and `tokens` each text field to theirs. */
 export function matches(tree, document) {
-  const values = document.values[tree.field] ?? [];
+  const values = (tree.field && document.values[tree.field]) ?? [];
   switch (tree.type) {
     case 'words': {
       const { tokens } = document;
