@@ -14,16 +14,22 @@ import { readingsOf } from './readings.js';
 import { allowsLabel, type Syntax } from './syntax.js';
 import { TimeZone } from './time-zone.js';
 
+const MOST_REPAIRS = 100;
 const MINUS = 0x2d;
 const TILDE = 0x7e;
 const STAR = 0x2a;
 const CAPITAL_O = 0x4f;
 
+export interface Repair extends Warning {
+  /** Whether it makes the query unfit to choose documents to change. */
+  isUnsafe: boolean;
+}
+
 /** The text and the place reached in it. */
 interface Input {
   readonly text: string;
   readonly syntax: Syntax;
-  readonly warnings: Warning[] | undefined;
+  readonly repairs: Repair[] | undefined;
   offset: number;
   depth: number;
   /** Whether the index may yet drop a word, as only it knows which fields are keywords. */
@@ -32,13 +38,13 @@ interface Input {
   endsInQuotes: boolean;
 }
 
-/** Each repair is added to `warnings`. */
-export function parse(text: string, syntax: Syntax, warnings?: Warning[]): Node {
+/** Each repair is added to `repairs`. */
+export function parse(text: string, syntax: Syntax, repairs?: Repair[]): Node {
   nodes.checkQueryLength(text.length);
   const input: Input = {
     text,
     syntax,
-    warnings,
+    repairs,
     offset: 0,
     depth: 0,
     mayDrop: false,
@@ -52,16 +58,19 @@ export function parseError({ message }: Warning): RockchuckError {
   return new RockchuckError('PARSE', message);
 }
 
-function mistake(
-  input: Input,
-  offset: number,
-  what: string,
-  isRefused = input.syntax.strict,
-): undefined {
-  if (!isRefused && input.warnings === undefined) return;
-  const warning = { offset, message: `The query has ${what} at offset ${offset}; fix or quote it` };
-  if (isRefused) throw parseError(warning);
-  input.warnings?.push(warning);
+function mistake(input: Input, offset: number, what: string): undefined {
+  // A text of nothing but mistakes need not have them all listed.
+  if (!input.syntax.strict && (input.repairs?.length ?? Infinity) >= MOST_REPAIRS) return;
+  const message = `The query has ${what} at offset ${offset}; fix or quote it`;
+  if (input.syntax.strict) throw parseError({ offset, message });
+  input.repairs?.push({ offset, message, isUnsafe: false });
+}
+
+/** A name outside `fields` is text, even to a strict parse. But it may be a misspelt field. */
+function otherField(input: Input, offset: number, name: string): void {
+  const message = `The query has ${JSON.stringify(name)} at offset ${offset}, a field that the "fields" option does not list; fix or quote it`;
+  if (input.syntax.refusesOtherFields) throw parseError({ offset, message });
+  input.repairs?.push({ offset, message, isUnsafe: true });
 }
 
 /** Whether what was just read may yet go on. */
@@ -193,13 +202,7 @@ function scoped(input: Input, inField: boolean): Node | undefined {
   const isField = name !== '' && (input.syntax.fields?.has(name) ?? true);
   const isValue = inField && isTime(input, start);
   if (!isField) {
-    if (!isValue && input.syntax.fields !== undefined)
-      mistake(
-        input,
-        start,
-        'a field that the "fields" option does not list',
-        input.syntax.refusesOtherFields,
-      );
+    if (!isValue && input.syntax.fields !== undefined) otherField(input, start, name);
   } else if (!isValueAt(text, colon + 1)) {
     input.offset = colon + 1;
     if (isBeingTyped(input)) return undefined;

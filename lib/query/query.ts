@@ -8,13 +8,13 @@ import {
   outOfRange,
   wrongType,
 } from '../checks.js';
-import type { Bounds, Key, ParseOptions, Ref, Term, Warning } from '../types.js';
+import type { Bounds, Key, ParseOptions, Ref, Term } from '../types.js';
 import { checkRef } from '../wire/documents.js';
 import { checkKeyRange } from '../wire/keys.js';
 import { NodeKind, UnknownField, WordFlags } from '../wire/protocol.generated.js';
 import * as nodes from './nodes.js';
 import { LITERAL, type Node, RangeKind } from './nodes.js';
-import { parse, parseError } from './parser.js';
+import { parse, parseError, type Repair } from './parser.js';
 import { print } from './printer.js';
 import { rewrite } from './rewriter.js';
 import { checkDefaultFields, checkSyntax, type Syntax } from './syntax.js';
@@ -30,20 +30,21 @@ const PARSE_OPTIONS = [
   'typing',
 ] as const;
 const BOUNDS = ['from', 'to'] as const;
+const NO_REPAIRS: readonly Repair[] = [];
 const PRIVATE = Symbol();
 
 /**
- * The tree of a query, or of text read with the given syntax. A strict one also refuses the repairs
- * made in text that was given to `and` or `or`.
+ * The tree of a query, or of text read with the given syntax. A strict one also refuses a query's
+ * unsafe repairs.
  */
-export let nodeOf: (query: Query | string, syntax: Syntax, warnings?: Warning[]) => Node;
+export let nodeOf: (query: Query | string, syntax: Syntax, repairs?: Repair[]) => Node;
+export let parseWith: (text: string, syntax: Syntax, defaultFields?: string[]) => Query;
 
 /** What is kept of the text that a query was made from. */
 interface Origin {
   /** The zone that it was parsed in, for dates that `mapTerms` brings. */
-  zone?: TimeZone;
-  /** The first repair in an operand that was given as text. */
-  repair?: Warning;
+  zone: TimeZone | undefined;
+  repairs: readonly Repair[];
 }
 
 /** What to search for. Immutable, and independent of any index. */
@@ -58,11 +59,20 @@ export class Query {
   }
 
   static {
-    nodeOf = (query, syntax, warnings) => {
-      if (typeof query === 'string') return parse(query, syntax, warnings);
+    nodeOf = (query, syntax, repairs) => {
+      if (typeof query === 'string') return parse(query, syntax, repairs);
       if (!(query instanceof Query)) throw wrongType('A query', 'a string or a Query', query);
-      if (syntax.strict && query.#origin?.repair) throw parseError(query.#origin.repair);
+      for (const repair of query.#origin?.repairs ?? NO_REPAIRS) {
+        if (syntax.strict && repair.isUnsafe) throw parseError(repair);
+        repairs?.push(repair);
+      }
       return query.#node;
+    };
+    parseWith = (text, syntax, defaultFields) => {
+      const repairs: Repair[] = [];
+      let node = parse(checkString(text, 'The text of a query'), syntax, repairs);
+      if (defaultFields !== undefined) node = nodes.defaults(defaultFields, node);
+      return new Query(PRIVATE, node, { zone: syntax.zone, repairs });
     };
   }
 
@@ -70,9 +80,7 @@ export class Query {
   static parse(text: string, options?: ParseOptions): Query {
     const defaultFields = checkDefaultFields(checkOptions(options, PARSE_OPTIONS).defaultFields);
     const syntax = options === undefined ? PLAIN_SYNTAX : checkSyntax(options);
-    let node = parse(checkString(text, 'The text of a query'), syntax);
-    if (defaultFields !== undefined) node = nodes.defaults(defaultFields, node);
-    return new Query(PRIVATE, node, syntax.zone && { zone: syntax.zone });
+    return parseWith(text, syntax, defaultFields);
   }
 
   /** The word or phrase in a text field, or the exact value of any other. */
@@ -140,15 +148,24 @@ export class Query {
   }
 
   static #join(kind: nodes.GroupNode['kind'], queries: (Query | string)[], empty: Node): Query {
-    const repairs: Warning[] = [];
-    const operands = queries.map((query) => nodeOf(query, PLAIN_SYNTAX, repairs));
-    const origin: Origin = { zone: undefined, repair: repairs[0] };
-    for (const query of queries) {
-      if (typeof query === 'string') continue;
-      origin.zone ??= query.#origin?.zone;
-      origin.repair ??= query.#origin?.repair;
-    }
-    return new Query(PRIVATE, operands.length === 0 ? empty : nodes.group(kind, operands), origin);
+    const repairs: Repair[] = [];
+    let zone: TimeZone | undefined;
+    const operands = queries.map((query) => {
+      if (typeof query !== 'string') {
+        const node = nodeOf(query, PLAIN_SYNTAX, repairs);
+        zone ??= query.#origin?.zone;
+        return node;
+      }
+      const own: Repair[] = [];
+      const node = parse(query, PLAIN_SYNTAX, own);
+      // The caller of `Query.parse` chooses whether to allow repairs, but that of `and` has no say.
+      for (const repair of own) repairs.push({ ...repair, isUnsafe: true });
+      return node;
+    });
+    return new Query(PRIVATE, operands.length === 0 ? empty : nodes.group(kind, operands), {
+      zone,
+      repairs,
+    });
   }
 
   and(other: Query | string, ...more: (Query | string)[]): Query {

@@ -9,7 +9,8 @@ import {
   checkString,
   checkTimeout,
 } from '../checks.js';
-import { nodeOf, type Query } from '../query/query.js';
+import { nodeOf, parseWith, type Query } from '../query/query.js';
+import { checkSyntax } from '../query/syntax.js';
 import type * as types from '../types.js';
 import { call } from '../wire/channel.js';
 import { checkKeyRange } from '../wire/keys.js';
@@ -51,14 +52,14 @@ export class Index<F extends object = types.Fields> extends Writer<F> {
   /** Opens the index in a directory, creating both if need be. */
   static open<F extends object = types.Fields>(
     dir: string | URL,
-    options?: types.OpenOptions<types.FieldName<F>>,
+    options?: types.OpenOptions<NoInfer<types.FieldName<F>>>,
   ): Index<F> {
     return new Index(openDirectory(dir, options));
   }
 
   /** A fresh relaxed index that is removed on close. Other processes may open its `path`. */
   static temporary<F extends object = types.Fields>(
-    options?: types.TemporaryOptions<types.FieldName<F>>,
+    options?: types.TemporaryOptions<NoInfer<types.FieldName<F>>>,
   ): Index<F> {
     return new Index(openTemporary(options));
   }
@@ -120,6 +121,12 @@ export class Index<F extends object = types.Fields> extends Writer<F> {
   /** Runs `fn` with all of its reads seeing one state. */
   snapshot<T>(fn: () => T): T {
     return runSnapshot(this.#handle, fn);
+  }
+
+  /** `Query.parse` with this handle's `fields`, `labels` and `timeZone`. */
+  parse(text: string, options?: Pick<types.ParseOptions, 'strict' | 'typing'>): Query {
+    const { strict, typing } = checkSyntax(checkOptions(options, ['strict', 'typing']));
+    return parseWith(text, { ...this.#handle.syntax, strict, typing });
   }
 
   /** The ids of the matches, newest first unless `order` says otherwise. */

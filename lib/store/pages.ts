@@ -59,6 +59,8 @@ function writeOrderBy(
   oldestFirst: boolean,
 ): void {
   if (!Array.isArray(orderBy)) {
+    if (typeof orderBy === 'object')
+      throw wrongType('orderBy', "a name, or a list like [['date', 'desc']]", orderBy);
     writeOptionalName(request, orderBy, 'orderBy');
     if (orderBy !== undefined) request.flag(!oldestFirst);
     return;

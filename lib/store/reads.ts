@@ -11,6 +11,7 @@ import {
 import type { ErrorCode } from '../errors.js';
 import { type Clock, writeNode } from '../query/encoder.js';
 import type { Node } from '../query/nodes.js';
+import type { Repair } from '../query/parser.js';
 import { print } from '../query/printer.js';
 import { nodeOf, type Query } from '../query/query.js';
 import type {
@@ -26,7 +27,6 @@ import type {
   SearchOptions,
   Stats,
   WaitOptions,
-  Warning,
 } from '../types.js';
 import { writeRef } from '../wire/documents.js';
 import { type KeyParts, writeKey } from '../wire/keys.js';
@@ -152,7 +152,7 @@ export function explainRequest(
   when: When,
 ): { request: Request; read(reply: Reply): Explanation } {
   const { timeoutMs } = checkOptions(options, PLAIN_OPTIONS[when]);
-  const repairs: Warning[] = [];
+  const repairs: Repair[] = [];
   const node = nodeOf(query, handle.syntax, repairs);
   return {
     request: timed(writeNode(Request.start(Op.explain), node), handle, timeoutMs),
@@ -160,7 +160,9 @@ export function explainRequest(
       const found = reply.list(() => ({ offset: reply.number(), message: reply.string() }));
       return {
         query: print(node),
-        warnings: [...repairs, ...found].sort((a, b) => a.offset - b.offset),
+        warnings: [...repairs, ...found]
+          .map(({ offset, message }) => ({ offset, message }))
+          .sort((a, b) => a.offset - b.offset),
       };
     },
   };

@@ -17,7 +17,7 @@ export interface TemporaryOptions<Name = string> {
    */
   defaultFields?: readonly (Name | '*')[] | '*';
   /** The names that typed text may use before a colon. Default: every field. */
-  fields?: readonly Name[];
+  fields?: readonly string[];
   /** The labels that typed text may use; a final `*` makes a prefix. Default: every label. */
   labels?: readonly string[];
   /** The IANA zone of dates typed in queries. Default `'UTC'`. */

@@ -1,4 +1,4 @@
-import { checkInteger, checkObject } from '../checks.js';
+import { checkInteger, checkObject, wrongType } from '../checks.js';
 import type { Document, Entry, Ref } from '../types.js';
 import { checkKey, type KeyParts, readKey, writeKey, writeOptionalKey } from './keys.js';
 import { writeLabels } from './names.js';
@@ -9,6 +9,8 @@ import { readFields, writeFields } from './values.js';
 
 /** Gives the id, or the parts of the key. */
 export function checkRef(ref: Ref): number | KeyParts {
+  if (typeof ref === 'string' || Array.isArray(ref))
+    throw wrongType('An id', 'a number (give a key as { key })', ref);
   return typeof ref === 'object' && ref !== null && 'key' in ref
     ? checkKey(ref.key)
     : checkInteger(ref, 'An id');

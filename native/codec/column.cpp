@@ -25,6 +25,24 @@ size_t ColumnBlock::read(std::span<const Doc> rows, uint64_t* __restrict values)
   return count;
 }
 
+uint64_t ColumnBlock::within(Doc first, uint64_t least, uint64_t greatest) const {
+  uint64_t bits = 0;
+  const unsigned width = header_.layout.width;
+  if (!is_full() || width == kRawWidth) {
+    for (Doc row = first + 64; row-- > first;)
+      bits = bits * 2 + (at(row) - least <= greatest - least ? 1 : 0);
+    return bits;
+  }
+  const unsigned shift = header_.layout.shift;
+  const uint64_t base = header_.least - least;
+  size_t at = (size_t{first % kColumnRows} + 64) * width;
+  for (unsigned left = 64; left > 0; --left) {
+    at -= width;
+    bits = bits * 2 + (base + (read_bits(rows_, at, width) << shift) <= greatest - least ? 1 : 0);
+  }
+  return bits;
+}
+
 bool Column::read(std::span<const Doc> rows, uint64_t* values) const {
   bool has_all = true;
   while (!rows.empty()) {

@@ -60,6 +60,8 @@ public:
 
   // Writes the values of the first rows that are in this block, and returns how many those are.
   size_t read(std::span<const Doc> rows, uint64_t* values) const;
+  // A bit for each of the 64 rows from `first` whose value is from `least`, above 0, to `greatest`.
+  uint64_t within(Doc first, uint64_t least, uint64_t greatest) const;
   bool is_full() const { return header_.layout.full != 0; }
 
 private:

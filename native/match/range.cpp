@@ -10,12 +10,27 @@ using codec::kColumnRows;
 // How many of a block's rows match, as far as its header tells.
 enum class Overlap : uint8_t { none, some, all };
 
+// Those of the 64 rows from `first` that are candidates and pass the test.
+template <class Test>
+uint64_t test_each(Test& test, const codec::ColumnBlock& block, Doc first, uint64_t candidates) {
+  uint64_t found = 0;
+  for (; candidates != 0; candidates &= candidates - 1) {
+    const auto bit = static_cast<Doc>(std::countr_zero(candidates));
+    found |= (test.holds(block.at(first + bit)) ? uint64_t{1} : 0) << bit;
+  }
+  return found;
+}
+
 // Tests the values of a column.
 struct ValueTest {
   uint64_t least;
   uint64_t greatest;
 
   bool holds(uint64_t value) const { return value - least <= greatest - least; }
+  uint64_t select(const codec::ColumnBlock& block, Doc first, uint64_t candidates) const {
+    return candidates == ~uint64_t{0} ? block.within(first, least, greatest)
+                                      : test_each(*this, block, first, candidates);
+  }
   Overlap overlap(const codec::ColumnHeader& header) const {
     if (header.greatest < least || header.least > greatest) return Overlap::none;
     const bool all = header.layout.full != 0 && holds(header.least) && holds(header.greatest);
@@ -35,6 +50,9 @@ struct ListTest {
       any = any || test.holds(value);
     });
     return any;
+  }
+  uint64_t select(const codec::ColumnBlock& block, Doc first, uint64_t candidates) {
+    return test_each(*this, block, first, candidates);
   }
   static Overlap overlap(const codec::ColumnHeader& header) {
     return header.greatest == 0 ? Overlap::none : Overlap::some;
@@ -108,16 +126,11 @@ private:
   void for_each_word(Window window, Candidates candidates, Accept accept) {
     window = window.within(estimate_.extent);
     for (Doc first = window.begin; first < window.end; first += 64) {
-      uint64_t rest = candidates(first);
+      const uint64_t rest = candidates(first);
       if (rest == 0) continue;
       const Overlap known = overlap(first);
       uint64_t found = known == Overlap::all ? rest : 0;
-      if (known == Overlap::some) {
-        for (const codec::ColumnBlock block = column_.block(first); rest != 0; rest &= rest - 1) {
-          const auto bit = static_cast<Doc>(std::countr_zero(rest));
-          found |= (test_.holds(block.at(first + bit)) ? uint64_t{1} : 0) << bit;
-        }
-      }
+      if (known == Overlap::some) found = test_.select(column_.block(first), first, rest);
       accept(first, found);
     }
   }

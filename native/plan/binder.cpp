@@ -24,7 +24,8 @@ std::string describe(const Query& word) {
 std::string_view advice_for(FieldKind kind) {
   switch (kind) {
   case FieldKind::number: return "Write a number, as in 100, >2.5 or 10..20.";
-  case FieldKind::date: return "Write a date, as in 2024-03-05, >2024-03 or 2023..2024.";
+  case FieldKind::date:
+    return "Write a date, as in 2024-03-05T14:30, 2023..2024, today or >now-15m (s, m, h, d, w).";
   case FieldKind::boolean: return "Write true or false.";
   default: return "It has nothing to search for: remove it.";
   }
@@ -32,8 +33,8 @@ std::string_view advice_for(FieldKind kind) {
 
 } // namespace
 
-const Node& Binder::bind(const Query& query) {
-  const Node* root = part(query, default_scope(rules_.default_fields));
+const Node& Binder::bind(const Query& query, const DefaultFields& default_fields) {
+  const Node* root = part(query, default_scope(default_fields));
   return root != nullptr ? *root : kNone;
 }
 
@@ -82,10 +83,24 @@ const Node* Binder::group(const Query& query, const Scope& scope, Node::Kind kin
 
 const Node* Binder::field(const Query& query, const Scope& scope) {
   const std::optional<FieldId> id = find_field(query.text);
-  if (!id) return unknown_field(query, scope);
+  if (!id) {
+    const Node* object = query.children[0].kind == Kind::present ? any_inside(query.text) : nullptr;
+    return object != nullptr ? object : unknown_field(query, scope);
+  }
   Scope own{.text = {}, .values = {}, .named = id};
   (kind_of(*id) == FieldKind::text ? own.text : own.values) = arena_.copy<FieldId>({&*id, 1});
   return part(query.children[0], own);
+}
+
+const Node* Binder::any_inside(std::string_view object) {
+  ArenaList<const Node*> present(arena_);
+  for (size_t id = 0; id < catalog_.fields().size(); ++id) {
+    const std::string_view name = catalog_.fields()[id].name;
+    if (name.starts_with(object) && name.substr(object.size()).starts_with('.')) {
+      present.push_back(builder_.present(static_cast<FieldId>(id)));
+    }
+  }
+  return present.empty() ? nullptr : builder_.combine(Node::Kind::disjunction, present.view());
 }
 
 // People type colons that name no field, as in `14:45` or `Re:(draft)`, and those must still match.
@@ -182,15 +197,13 @@ FieldKind Binder::kind_of(FieldId field) const {
   return field < catalog_.fields().size() ? catalog_.fields()[field].kind : FieldKind::text;
 }
 
-Binder::Scope Binder::default_scope(std::optional<std::span<const std::string_view>> names) {
+Binder::Scope Binder::default_scope(const DefaultFields& names) {
   const bool has_every_field = names && std::ranges::count(*names, kEveryField) > 0;
   if (!names || has_every_field) {
-    Scope scope{catalog_.text_fields(), {}};
-    if (has_every_field) scope.values = catalog_.keyword_and_number_fields();
-    if (rules_.assumed_field && !catalog_.find(*rules_.assumed_field)) {
-      scope.text = {arena_.make<FieldId>(*find_field(*rules_.assumed_field)), 1};
-    }
-    return scope;
+    const bool is_assumed = rules_.assumed_field && !catalog_.find(*rules_.assumed_field);
+    return {is_assumed ? segment::Fields(arena_.make<FieldId>(catalog_.fields().size()), 1)
+                       : catalog_.text_fields(),
+            has_every_field ? catalog_.keyword_and_number_fields() : segment::Fields()};
   }
   ArenaList<FieldId> text(arena_);
   ArenaList<FieldId> values(arena_);

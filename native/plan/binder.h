@@ -15,9 +15,10 @@ struct Warning {
 
 class Binder {
 public:
+  // For bare words. Without any they are looked for in every text field.
+  using DefaultFields = std::optional<std::span<const std::string_view>>;
+
   struct Rules {
-    // For bare words. Without it they are looked for in every text field.
-    std::optional<std::span<const std::string_view>> default_fields{};
     // A part that cannot match matches everything once it is negated. So a query that chooses
     // documents to change refuses both of these with PARSE.
     bool refuses_unknown_fields = false;
@@ -32,7 +33,7 @@ public:
       : catalog_(catalog), arena_(work.nodes), builder_(work), rules_(rules) {}
 
   // The plan is made in the workspace's `nodes`, and refers to the query's text.
-  const Node& bind(const Query& query);
+  const Node& bind(const Query& query, const DefaultFields& default_fields);
 
 private:
   // The fields in which a word is looked for.
@@ -46,6 +47,8 @@ private:
   const Node* part(const Query& query, const Scope& scope);
   const Node* group(const Query& query, const Scope& scope, Node::Kind kind);
   const Node* field(const Query& query, const Scope& scope);
+  // For `user:*`, where there is only `user.name`. Null if no field lies inside the object.
+  const Node* any_inside(std::string_view object);
   const Node* unknown_field(const Query& query, const Scope& scope);
   const Node* word(const Query& query, const Scope& scope);
   const Node* range(const Query& query, const Scope& scope);
@@ -55,7 +58,7 @@ private:
 
   std::optional<FieldId> find_field(std::string_view name) const;
   segment::FieldKind kind_of(FieldId field) const;
-  Scope default_scope(std::optional<std::span<const std::string_view>> names);
+  Scope default_scope(const DefaultFields& names);
   void check_comparison(const Query& word, FieldId field) const;
   void note_unknown_field(const Query& query, std::string_view name) const;
   void complain(const Query& query, bool is_refused, Callback<std::string()> message) const;
@@ -63,7 +66,7 @@ private:
   const segment::Catalog& catalog_;
   Arena& arena_;
   Builder builder_;
-  Rules rules_;
+  const Rules& rules_;
   bool is_negated_ = false;
 };
 

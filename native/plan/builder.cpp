@@ -42,8 +42,12 @@ const Node* Builder::label(std::string_view name) {
 }
 
 const Node* Builder::term(Target target, std::string_view text, Fields fields) {
-  return make(
-      {.kind = Kind::term, .target = target, .fields = fields, .text = work_.nodes.copy(text)});
+  // Filled in place: copying a node that was just built stalls for a tenth of a simple count.
+  Node* node = make({Kind::term});
+  node->target = target;
+  node->fields = fields;
+  node->text = work_.nodes.copy(text);
+  return node;
 }
 
 const Node* Builder::prefix(Target target, std::string_view text, Fields fields) {

@@ -8,9 +8,8 @@
 // A collector that wants only some of the matches may be given the same segment again, with a
 // matcher that reaches further back.
 //
-// A collector whose result is more than a list keeps it as a value that means the same in any
-// segment or index, with a `merge` that adds another such value to it. Segments are merged that
-// way, and so can whole indexes be.
+// Documents and keyword handles mean something only in their own segment. So by `end_segment` a
+// collector has turned what it found into ids, names or values, which merge across segments.
 #pragma once
 
 #include "match/walk.h"

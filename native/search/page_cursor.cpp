@@ -12,7 +12,7 @@ constexpr char kSeparator = '-';
 
 } // namespace
 
-std::string PageCursor::encode(uint64_t context) const {
+std::string PageCursor::encode(uint64_t context, const Ordering& ordering) const {
   std::string text;
   uint64_t tag = context;
   const auto put = [&](uint64_t number) {
@@ -24,7 +24,10 @@ std::string PageCursor::encode(uint64_t context) const {
   };
   put(after.id);
   put(kEndOfIds - end);
-  for (const SortValue& value : after.values) {
+  for (size_t i = 0; i < after.values.size(); ++i) {
+    const SortValue& value = after.values[i];
+    // A reindex may change a field's kind, and with it what the value means.
+    if (!value.is_missing) tag = mix(tag, static_cast<uint8_t>(ordering.fields[i].kind));
     put(value.is_missing ? 0 : value.text.size() + 1);
     put(value.head);
     for (size_t at = 0; at < value.text.size(); at += 8) put(load_head(value.text.substr(at)));
@@ -33,7 +36,8 @@ std::string PageCursor::encode(uint64_t context) const {
   return text;
 }
 
-PageCursor PageCursor::decode(std::string_view text, uint64_t context, size_t count, Arena& arena) {
+PageCursor PageCursor::decode(std::string_view text, uint64_t context, const Ordering& ordering,
+                              Arena& arena) {
   std::string_view rest = text;
   const auto take = [&] {
     uint64_t number = 0;
@@ -41,7 +45,7 @@ PageCursor PageCursor::decode(std::string_view text, uint64_t context, size_t co
     rest.remove_prefix(rest.find(kSeparator) + 1);
     return number;
   };
-  const std::span<SortValue> values = arena.array<SortValue>(count);
+  const std::span<SortValue> values = arena.array<SortValue>(ordering.fields.size());
   const PageCursor cursor{{values, take()}, kEndOfIds - take()};
   for (SortValue& value : values) {
     const uint64_t size = std::min(take(), uint64_t{kSortedTextBytes + 1});
@@ -52,7 +56,7 @@ PageCursor PageCursor::decode(std::string_view text, uint64_t context, size_t co
     value.text = text_of(bytes_of<uint64_t>(words)).substr(0, size - 1);
   }
   // Whatever was malformed does not come out the same again.
-  if (cursor.encode(context) != text) {
+  if (cursor.encode(context, ordering) != text) {
     fail(Code::parse, "The cursor " + quote(text) +
                           " was not made by this index for this query and order. Pass a page's "
                           "`next` unchanged, or leave the cursor out to start again.");

@@ -11,9 +11,10 @@ struct PageCursor {
   Id end;
 
   // The text is letters, digits and '-'.
-  std::string encode(uint64_t context) const;
-  // PARSE unless it was encoded with the same context and number of values.
-  static PageCursor decode(std::string_view text, uint64_t context, size_t values, Arena& arena);
+  std::string encode(uint64_t context, const Ordering& ordering) const;
+  // PARSE unless it was encoded with the same context, and fields of the same kinds.
+  static PageCursor decode(std::string_view text, uint64_t context, const Ordering& ordering,
+                           Arena& arena);
 };
 
 } // namespace rockchuck::search

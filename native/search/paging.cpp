@@ -40,8 +40,8 @@ Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& q
     request.collapse = keyword_field(index.catalog, "collapse", *options.collapse);
   const uint64_t context = context_of(index.lineage, query, options);
   if (options.cursor) {
-    const PageCursor from = PageCursor::decode(*options.cursor, context, options.order_by.size(),
-                                               snapshot.work().nodes);
+    const PageCursor from =
+        PageCursor::decode(*options.cursor, context, request.ordering, snapshot.work().nodes);
     request.after = from.after;
     request.end = from.end;
   } else if (options.collapse && options.order == Order::newest) {
@@ -52,7 +52,8 @@ Page find_page(Snapshot& snapshot, const IndexFacts& index, const plan::Query& q
   std::vector<Hit>& hits = page.hits;
   if (hits.size() == request.hits) {
     hits.pop_back();
-    if (!hits.empty()) page.next = PageCursor{hits.back().rank, request.end}.encode(context);
+    if (!hits.empty())
+      page.next = PageCursor{hits.back().rank, request.end}.encode(context, request.ordering);
   }
   hits.erase(hits.begin(),
              hits.begin() + static_cast<ptrdiff_t>(std::min(options.offset, hits.size())));

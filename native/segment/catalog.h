@@ -1,4 +1,5 @@
-// The index's fields and meta entries. Fields are only ever added, so an id keeps its meaning.
+// The index's fields and meta entries. A field's id keeps its meaning until a reindex, which
+// replaces the catalog and every segment together.
 #pragma once
 
 #include <optional>

@@ -45,15 +45,15 @@ Manifest create_index(const Directory& directory, const Options& options) {
 
 void check_fixed_options(const Manifest& manifest, const Options& options,
                          const std::string& path) {
-  const auto refuse = [&](const char* name, const std::string& actual) {
-    fail(Code::mismatch, "The index in " + path + " was made with " + name + ": " + actual +
-                             ", which cannot change. Leave the option out, or make a new index.");
+  const auto check = [&](const char* name, bool actual, std::optional<bool> given,
+                         const char* remedy) {
+    if (given.value_or(actual) == actual) return;
+    fail(Code::mismatch,
+         "The index in " + path + " was made with " + name + ": " + (actual ? "true" : "false") +
+             ", which open cannot change. Leave the option out, or " + remedy + ".");
   };
-  const auto check_flag = [&](const char* name, bool actual, std::optional<bool> given) {
-    if (given.value_or(actual) != actual) refuse(name, actual ? "true" : "false");
-  };
-  check_flag("store", manifest.rules.store_text, options.store_text);
-  check_flag("foldAccents", manifest.rules.fold_accents, options.fold_accents);
+  check("store", manifest.rules.store_text, options.store_text, "make a new index");
+  check("foldAccents", manifest.rules.fold_accents, options.fold_accents, "give it to reindex");
 }
 
 // Handles whose lock file was removed exclude nobody, and would remove another index's files as

@@ -22,7 +22,7 @@ struct Options {
   // Hears of failures of background work, on any thread, once for each code.
   std::function<void(const Failure&)> on_failure;
 
-  // Fixed when the index is made. If given later, they must be the same.
+  // The index keeps these. If a later open gives them, they must be the same.
   std::optional<bool> store_text;
   std::optional<bool> fold_accents;
 

@@ -4,7 +4,8 @@ namespace rockchuck::storage {
 
 View::View(Store& store) : store_(store) {
   if (const auto& names = store.options().default_fields) {
-    default_fields_.emplace(names->begin(), names->end());
+    default_names_.assign(names->begin(), names->end());
+    default_fields_ = default_names_;
   }
 }
 
@@ -72,9 +73,8 @@ void View::show_commits(uint32_t commits) {
   point_.commits = commits;
 }
 
-const plan::Node& View::bind(const plan::Query& query, plan::Binder::Rules rules) {
-  if (default_fields_) rules.default_fields = *default_fields_;
-  return plan::Binder(catalog_, work(), rules).bind(query);
+const plan::Node& View::bind(const plan::Query& query, const plan::Binder::Rules& rules) {
+  return plan::Binder(catalog_, work(), rules).bind(query, default_fields_);
 }
 
 void View::require_format_2(std::string_view feature) const {

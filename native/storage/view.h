@@ -38,7 +38,7 @@ public:
   // VERSION if the index is of format 1, which only a read-only handle leaves it in.
   void require_format_2(std::string_view feature) const;
   // Plans a query in the workspace's `nodes`, with the handle's default fields.
-  const plan::Node& bind(const plan::Query& query, plan::Binder::Rules rules = {});
+  const plan::Node& bind(const plan::Query& query, const plan::Binder::Rules& rules = {});
   const Store& store() const { return store_; }
 
 private:
@@ -57,7 +57,8 @@ private:
   Totals totals_;
   segment::Catalog catalog_;
   size_t catalog_bytes_applied_ = 0;
-  std::optional<std::vector<std::string_view>> default_fields_;
+  std::vector<std::string_view> default_names_;
+  plan::Binder::DefaultFields default_fields_;
 };
 
 } // namespace rockchuck::storage

@@ -47,7 +47,7 @@ int64_t Calendar::start_of(int64_t time, Unit unit) {
     if (start < span.from) find(span.from - 1);
     return std::max(start, span.from);
   }
-  const int64_t wall = first_day_of(day_of(time), unit) * kDayMs;
+  const int64_t wall = first_day_of(floor_divide(time + span.offset, kDayMs), unit) * kDayMs;
   // No change of the clocks is as large as this.
   constexpr int64_t kLargestChange = 2 * kDayMs;
   while (span.from + span.offset + kLargestChange > wall) {
@@ -57,6 +57,20 @@ int64_t Calendar::start_of(int64_t time, Unit unit) {
   }
   // If the clocks skipped the period's first moment, it began when they did so.
   return std::max(wall - span.offset, span.from);
+}
+
+ZoneSpan Calendar::around(int64_t time, Unit unit) {
+  const ZoneSpan span = span_at(time);
+  const int64_t length = usual_length(unit);
+  const auto start = [&](int64_t wall) {
+    return unit < Unit::day ? floor_divide(wall, length) * length
+                            : first_day_of(floor_divide(wall, kDayMs), unit) * kDayMs;
+  };
+  const int64_t from = start(time + span.offset);
+  // One and a half periods on lies in the next, however long this one is.
+  const int64_t to = start(from + length * 3 / 2);
+  return {std::max(from - span.offset, span.from), std::min(to - span.offset, span.to),
+          span.offset};
 }
 
 } // namespace rockchuck::summary

@@ -34,11 +34,11 @@ public:
   // If there are any, what was worked out is not to be used.
   const std::set<int64_t>& missing_eras() const { return missing_; }
 
-  // Days since the epoch, by the zone's clocks.
-  int64_t day_of(int64_t time) { return floor_divide(time + span_at(time).offset, kDayMs); }
   // The first instant of the period that holds `time`. An hour that the clocks go through twice is
   // two periods, but a day or more is always one.
   int64_t start_of(int64_t time, Unit unit);
+  // All the time around `time` that has the same period and the same offset.
+  ZoneSpan around(int64_t time, Unit unit);
 
 private:
   const ZoneSpan& span_at(int64_t time) {

@@ -60,14 +60,17 @@ public:
 
   Result result(uint32_t owner) override {
     const Stats& stats = measure_of(owner);
-    if (stats.count == 0) {
-      static const Result kOfNoValues{.values = {0.0, {}, {}, 0.0, {}}};
-      return kOfNoValues;
-    }
     const auto count = static_cast<double>(stats.count);
     const double sum = stats.sum.total();
-    return {.values = {count, typed(codec::number_of(stats.least)),
-                       typed(codec::number_of(stats.greatest)), sum, typed(sum / count)}};
+    Result result;
+    result.values.resize(5);
+    result.values[0] = count;
+    result.values[3] = sum;
+    if (stats.count == 0) return result;
+    result.values[1] = typed(codec::number_of(stats.least));
+    result.values[2] = typed(codec::number_of(stats.greatest));
+    result.values[4] = typed(sum / count);
+    return result;
   }
 };
 
@@ -89,7 +92,8 @@ public:
     std::vector<size_t> ranks;
     ranks.reserve(at_.size());
     for (const double percent : at_) {
-      const double rank = std::ceil(percent * size / 100);
+      // A decimal such as 16.1 is a little more as a double, which must not reach the next rank.
+      const double rank = std::ceil(percent * size / 100 * (1 - 0x1p-50));
       ranks.push_back(rank > 1 ? static_cast<size_t>(std::min(rank, size)) - 1 : 0);
     }
     Result result;

@@ -86,7 +86,7 @@ inline void exercise(const segment::SegmentList& list, const segment::Catalog& c
     const Arena::Scope scope(work.nodes);
     wire::Request request = query.request();
     const plan::Node& plan =
-        plan::Binder(catalog, work, {}).bind(wire::read_query(request, work.nodes));
+        plan::Binder(catalog, work, {}).bind(wire::read_query(request, work.nodes), {});
     Array<double> ids;
     attempt([&] { search::count(snapshot, plan); });
     attempt([&] { search::find_ids(snapshot, plan, Order::newest, {}, 10, ids); });
