@@ -92,4 +92,4 @@ export const STAMP_FORMATS = [
     (format) => WEEKDAY + format,
   ),
   ...LOG_STAMPS,
-].map((format) => new DatePattern(raw`(?<![\w./]|\d-)${format}`));
+].map((format) => new DatePattern(raw`(?<![\w./])(?<!\d-)${format}`));

@@ -26,14 +26,15 @@ export function isRefusal(error: unknown): error is Error {
 }
 
 export class Writer {
-  readonly #options: AddOptions;
+  readonly #options: AddOptions | undefined;
 
   constructor(
     private readonly index: Index,
     private readonly tally: Tally,
     ifAbsent: boolean,
   ) {
-    this.#options = { ifAbsent };
+    // Options are checked on every add, so none are given unless needed.
+    this.#options = ifAbsent ? { ifAbsent } : undefined;
   }
 
   /** One commit. The runs are read under the write lock, while the index works on earlier ones. */
@@ -43,7 +44,7 @@ export class Writer {
       for (const run of runs) this.#add(tx, run, counts);
     });
     this.tally.added += counts.fresh;
-    this.tally[this.#options.ifAbsent ? 'present' : 'replaced'] += counts.known;
+    this.tally[this.#options?.ifAbsent ? 'present' : 'replaced'] += counts.known;
   }
 
   #add(tx: Transaction, { source, rows }: Run, counts: { fresh: number; known: number }): void {

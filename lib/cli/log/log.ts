@@ -51,6 +51,8 @@ class LineReader {
   readonly #stamps: StampFinder;
   /** The fields of the last line that could have a time of its own. */
   #entry: Fields = {};
+  /** The field that was last declared a date, which need not be done for each line. */
+  #stamped: string | undefined;
 
   constructor(
     private readonly source: Source,
@@ -121,9 +123,13 @@ class LineReader {
     const [name, above] = timeOf(this.#entry);
     const time = stamp === undefined ? above : stamp;
     const fields = timed(message, name, time);
-    if (stamp) this.source.kinds.set(name, 'date');
+    if (stamp && name !== this.#stamped) {
+      this.source.kinds.set(name, 'date');
+      this.#stamped = name;
+    }
     if (stamp !== undefined) this.#entry = fields;
-    return Object.assign(fields, unescaped('message', message));
+    const extra = unescaped('message', message);
+    return extra ? Object.assign(fields, extra) : fields;
   }
 
   /** The whole line is the `message` here too, and its time is in `time` whatever its name. */

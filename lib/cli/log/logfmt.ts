@@ -2,17 +2,20 @@
 import { addValue, type Fields, setField } from '../read/rows.js';
 import { decodeEscapes } from './escapes.js';
 
-const PAIR = /([\w@][\w.@#/-]*)(?:(=)(?:"([^"\\]*(?:\\.[^"\\]*)*)"|([^\s"]\S*)?))?(?:\s+|$)/y;
+const NAME = /[\w@][\w.@#/-]*/;
+const VALUE = /"([^"\\]*(?:\\.[^"\\]*)*)"|([^\s"]\S*)?/;
+const PAIR = new RegExp(`(${NAME.source})(?:(=)(?:${VALUE.source}))?(?:\\s+|$)`, 'y');
+const FIRST_PAIR = new RegExp(`^${NAME.source}=`);
 
 /** Undefined unless the line begins with a pair, and has more pairs than one and than lone names. */
 export function readLogfmt(line: string): Fields | undefined {
-  if (!line.includes('=')) return undefined;
+  if (!FIRST_PAIR.test(line)) return undefined;
   const fields: Fields = {};
   let pairs = 0;
   let names = 0;
   for (PAIR.lastIndex = 0; PAIR.lastIndex < line.length; ) {
     const [, name, equals, quoted, bare] = PAIR.exec(line) ?? [];
-    if (name === undefined || (!equals && pairs === 0)) return undefined;
+    if (name === undefined) return undefined;
     if (equals) pairs++;
     else names++;
     const text = quoted === undefined ? bare : decodeEscapes(quoted);

@@ -24,7 +24,7 @@ const SPARK_LINE = /^\d\d\/\d\d\/\d\d \d\d:\d\d:\d\d [A-Z]{4,5} [\w.$]+: /;
 
 /** The words before a stamp, other than a level and the names of sources. */
 function countProse(before: string): number {
-  if (before === '' || !LETTER.test(before) || RAILS_REQUEST.test(before)) return 0;
+  if (!LETTER.test(before) || RAILS_REQUEST.test(before)) return 0;
   const words = before.replace(ENCLOSED, ' ').match(WORD) ?? [];
   const count = words.filter((word) => !NOT_PROSE.test(word)).length;
   // A web server names the host and the user before its bracketed stamp.
@@ -43,7 +43,7 @@ export class StampFinder {
   find(text: string, line: number): Stamp | undefined {
     const match = this.#firstMatch(text.slice(0, STAMP_WITHIN + MAX_STAMP_LENGTH));
     if (!match || match.index > STAMP_WITHIN) return undefined;
-    const words = countProse(text.slice(0, match.index));
+    const words = match.index === 0 ? 0 : countProse(text.slice(0, match.index));
     if (words > this.#allowedWords) return undefined;
     this.#allowedWords = words === 0 ? 0 : this.#allowedWords;
 
