@@ -55,6 +55,12 @@ test('a cursor keeps its place when its own document and value are gone', async 
   expect(namesOf(open(index.path).page('*', { ...BY_NAME, cursor }))).toEqual(['bb', 'c', 'd']);
 });
 
+test('an offset counts from the cursor', () => {
+  const index = named(['e', 'd', 'b', 'a', 'c']);
+  const { next: cursor } = index.page('*', { ...BY_NAME, limit: 2 });
+  expect(namesOf(index.page('*', { ...BY_NAME, cursor, offset: 1 }))).toEqual(['d', 'e']);
+});
+
 test('a cursor is refused under another sort', () => {
   const index = indexOf([1, 2, 3].map((n) => ({ fields: { a: n, b: n } })));
   const [a, b] = [

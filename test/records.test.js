@@ -35,6 +35,12 @@ describe('nested values', () => {
     expect([index.search('price:5'), index.search('price.text:request')]).toEqual([[1], [2]]);
   });
 
+  test('make the name of their object match *', () => {
+    const shapes = [{ user: { age: 1 } }, { user: {} }, { username: 'a' }, { user: [{ id: 'x' }] }];
+    const index = indexOf(shapes.map((fields) => ({ fields })));
+    expect(index.search('user:*')).toEqual([4, 1]);
+  });
+
   test('of two kinds in one list are refused, and define nothing', () => {
     const index = indexOf();
     expect(() => index.add({ fields: { mixed: [1, true] } })).toThrow(coded('MISMATCH', /mixed/));

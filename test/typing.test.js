@@ -132,6 +132,13 @@ describe('the labels option', () => {
     expect(indexOf(entries).search(Query.parse(text, { labels }), OLDEST)).toEqual(ids);
   });
 
+  test('applies to what the handle parses, unfinished or not', () => {
+    const index = indexOf(entries, { labels });
+    const typed = index.parse('(~read:u7 OR ~inbox) a body:', { typing: true });
+    expect(index.search(typed)).toEqual([1]);
+    expect(() => index.parse('~read:u7', { strict: true })).toThrow(coded('PARSE', /label/));
+  });
+
   test('allows none when it is empty, and leaves built queries alone', () => {
     const index = indexOf(entries, { labels: [] });
     expect(index.search('~inbox')).toEqual([]);
