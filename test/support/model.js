@@ -43,6 +43,18 @@ function compareBy(direction, a, b) {
   return direction === 'asc' ? compareRanks(a, b) : compareRanks(b, a);
 }
 
+const verdicts = new WeakMap();
+
+/** Neither trees nor documents change, so the many reads of one question share their matching. */
+function matcherOf(tree) {
+  if (!verdicts.has(tree)) verdicts.set(tree, new WeakMap());
+  const known = verdicts.get(tree);
+  return (document) => {
+    if (!known.has(document)) known.set(document, matches(tree, document));
+    return known.get(document);
+  };
+}
+
 function emptyState() {
   // Documents are never changed in place, so a copy of the maps is a copy of the state.
   return { lastId: 0, documents: new Map(), ids: new Map(), kinds: new Map(), meta: new Map() };
@@ -282,7 +294,7 @@ export class Model {
 
   /** Oldest first. */
   #matching(tree, state = this.#state) {
-    return [...state.documents.values()].filter((document) => matches(tree, document));
+    return [...state.documents.values()].filter(matcherOf(tree));
   }
 
   #targets(tree) {
