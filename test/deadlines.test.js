@@ -147,3 +147,8 @@ test.each([
 ])('%s is misuse', async (call, kind) => {
   await expect((async () => call(indexOf(['a'])))()).rejects.toThrow(kind);
 });
+
+test('a highlight of a long text ends at the timeout', SANE, () => {
+  const highlight = () => index.highlight(SLOW, 'body', BODY.repeat(20_000), { timeoutMs: 1 });
+  expect(highlight).toThrow(coded('TIMEOUT'));
+});

@@ -11,7 +11,7 @@ using segment::kDeleted;
 [[noreturn]] void fail_blind(const std::string& what) {
   fail(Code::misuse, "This query " + what +
                          ". A transaction's queries see the index as it was found, so put this "
-                         "call first, or go by id.");
+                         "call first, or go by id with delete and addLabel.");
 }
 
 } // namespace

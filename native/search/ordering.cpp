@@ -73,7 +73,8 @@ RankReader::RankReader(Snapshot& snapshot, size_t segment, const Ordering& order
 
 Rank RankReader::at(Doc doc) {
   const std::span<SortValue> values = scratch_->array<SortValue>(readers_.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = readers_[i].at(doc);
+  // Built in place: a copy of a value that was just stored stalls the processor.
+  for (size_t i = 0; i < values.size(); ++i) new (&values[i]) SortValue(readers_[i].at(doc));
   return {values, ids_->id_of(doc)};
 }
 

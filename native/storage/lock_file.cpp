@@ -32,6 +32,7 @@ bool LockFile::belonged_to_an_index() const {
 }
 
 LogBounds LockFile::bounds_left_for(const codec::FileIdentity& log) const {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): zeros stand for missing bytes
   Control before{};
   const Buffer bytes = file_.read(0, sizeof before);
   std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(&before));

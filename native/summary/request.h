@@ -31,19 +31,19 @@ struct Date {
 // `monostate` is for the least, say, of no values.
 using Value = std::variant<std::monostate, double, Date, bool, std::string>;
 
-struct Bucket;
+struct Result;
+
+struct Bucket {
+  Value value;
+  uint64_t count;
+  std::vector<Result> each;
+};
 
 // A top or a histogram has buckets. Stats have the values count, min, max, sum and mean;
 // percentiles one for each that was asked for; and a distinct count just that.
 struct Result {
   std::vector<Bucket> buckets{};
   std::vector<Value> values{};
-};
-
-struct Bucket {
-  Value value;
-  uint64_t count;
-  std::vector<Result> each;
 };
 
 } // namespace rockchuck::summary

@@ -134,6 +134,16 @@ TEST_CASE("a cut during compaction") {
   });
 }
 
+TEST_CASE("a cut during a reindex") {
+  for_each_trial([](PowerTrial& trial) {
+    make_a_segment(trial);
+    commit_several(trial, 3);
+    trial.reindex();
+    commit_several(trial, 2);
+    trial.check(images() * 2);
+  });
+}
+
 TEST_CASE("a cut during a backup") {
   for_each_trial([](PowerTrial& trial) {
     make_a_segment(trial);

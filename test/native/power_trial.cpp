@@ -182,6 +182,18 @@ void PowerTrial::compact() {
   });
 }
 
+void PowerTrial::reindex() {
+  // It is a commit that leaves the contents as they are.
+  const size_t documents = plan([](const Contents& next) { return next.documents.size(); });
+  attempt([&] {
+    client_->call(Op::begin);
+    client_->call(Op::begin_reindex, false, false);
+    client_->call(Op::reindex_stored, documents + 1);
+    client_->call(Op::commit);
+    acknowledge(latest_);
+  });
+}
+
 void PowerTrial::wait_for_stat(size_t position, uint64_t most) {
   for (const storage::Backoff backoff(std::chrono::minutes(2));; backoff.pause("at", "work")) {
     Answer stats = client_->call(Op::stats);

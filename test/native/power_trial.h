@@ -43,6 +43,7 @@ public:
   void commit_heavy(size_t documents);
   void commit_thinning();
   void compact();
+  void reindex();
   void wait_for_merge_of_deletions();
   void wait_for_seals();
 
