@@ -1,6 +1,6 @@
 #include "search/count.h"
 
-#include <unordered_set>
+#include "base/numbering.h"
 
 namespace rockchuck::search {
 namespace {
@@ -36,11 +36,10 @@ public:
     }
     Array<uint32_t> handles;
     codec::read_postings(handles_.postings(), handles);
-    values_.reserve(values_.size() + handles.size());
     const auto terms = segment_->terms();
     for (const uint32_t handle : handles) {
       Deadline::check_seldom();
-      values_.insert(texts_.copy(terms->text_at(handle)));
+      values_.number_of(terms->text_at(handle));
     }
   }
 
@@ -50,8 +49,7 @@ private:
   const segment::Segment* segment_ = nullptr;
   labels::DocSet handles_;
   uint64_t without_text_ = 0; // groups that cannot be met again
-  Arena texts_;
-  std::unordered_set<std::string_view> values_;
+  TextNumbering values_;
 };
 
 } // namespace

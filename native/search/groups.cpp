@@ -8,12 +8,14 @@ Groups::Group* Groups::find(Place place) {
   const segment::Segment& segment = snapshot.segments()[place.segment];
   const uint64_t handle = segment.column(*request_.collapse).at(place.doc);
   if (handle == 0) return nullptr;
-  Group*& known = by_handle_[place.segment << 32 | handle];
-  if (known != nullptr) return known;
-  const auto [entry, is_new] = by_term_.try_emplace(std::string(segment.terms()->text_at(handle)));
-  known = &entry->second;
+  auto& [handles, by_handle, terms, by_term] = *known_;
+  const uint32_t seen = handles.number_of(place.segment << 32 | handle);
+  if (seen < by_handle.size()) return by_handle[seen];
+  const uint32_t number = terms.number_of(segment.terms()->text_at(handle));
+  const bool is_new = number == by_term.size();
+  Group* known = by_handle.emplace_back(is_new ? &by_term.emplace_back() : &by_term[number]);
   if (!is_new || !request_.after) return known;
-  const std::string_view term = snapshot.work().nodes.copy(entry->first);
+  const std::string_view term = terms.text_of(number);
   for (size_t i = snapshot.segments().size(); i-- > 0 && !known->was_on_earlier_page;) {
     known->was_on_earlier_page = has_earlier_hit(i, term);
   }

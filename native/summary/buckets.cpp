@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "base/limits.h"
+#include "base/numbering.h"
 #include "summary/grouping.h"
-#include "summary/numbering.h"
 
 namespace rockchuck::summary {
 namespace {

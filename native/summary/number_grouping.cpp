@@ -1,8 +1,8 @@
 // Groups of numbers and dates: whole values, intervals of one width, or periods of the calendar.
 #include <cmath>
 
+#include "base/numbering.h"
 #include "summary/grouping.h"
-#include "summary/numbering.h"
 
 namespace rockchuck::summary {
 namespace {

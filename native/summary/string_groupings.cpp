@@ -1,30 +1,13 @@
 // Groups of keywords, booleans and whole texts.
+#include "base/numbering.h"
 #include "segment/record.h"
 #include "segment/terms.h"
 #include "summary/grouping.h"
-#include "summary/numbering.h"
 
 namespace rockchuck::summary {
 namespace {
 
 using segment::Space;
-
-class TextNumbering {
-public:
-  size_t size() const { return texts_.size(); }
-  std::string_view text_of(uint32_t number) const { return texts_[number]; }
-
-  uint32_t number_of(std::string_view text) {
-    if (const auto known = numbers_.find(text); known != numbers_.end()) return known->second;
-    texts_.push_back(room_.copy(text));
-    return numbers_.emplace(texts_.back(), texts_.size() - 1).first->second;
-  }
-
-private:
-  Arena room_;
-  std::unordered_map<std::string_view, uint32_t> numbers_;
-  std::vector<std::string_view> texts_;
-};
 
 // Text has no column, so it is read from the stored documents.
 class TextGrouping final : public Grouping {

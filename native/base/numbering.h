@@ -1,12 +1,14 @@
-// Gives each distinct 64-bit key the next number, from 0.
+// Gives each distinct key the next number, from 0. These tables are flat, so that a read that is
+// stopped frees millions of entries at once.
 #pragma once
 
 #include <vector>
 
+#include "base/arena.h"
 #include "base/deadline.h"
 #include "base/hash.h"
 
-namespace rockchuck::summary {
+namespace rockchuck {
 
 class Numbering {
 public:
@@ -50,4 +52,26 @@ private:
   std::vector<uint64_t> keys_;
 };
 
-} // namespace rockchuck::summary
+class TextNumbering {
+public:
+  size_t size() const { return texts_.size(); }
+  // Padding follows the text, which lasts as long as this object.
+  std::string_view text_of(uint32_t number) const { return texts_[number]; }
+
+  uint32_t number_of(std::string_view text) {
+    // Of two texts with one hash, the later takes the next that is free.
+    for (uint64_t hash = hash_text(seed_, text);; ++hash) {
+      const uint32_t number = hashes_.number_of(hash);
+      if (number == texts_.size()) texts_.push_back(room_.copy(text));
+      if (texts_[number] == text) return number;
+    }
+  }
+
+private:
+  uint64_t seed_ = reinterpret_cast<uintptr_t>(this); // unknown to whoever writes the texts
+  Arena room_;
+  Numbering hashes_;
+  std::vector<std::string_view> texts_;
+};
+
+} // namespace rockchuck
