@@ -31,6 +31,16 @@ export class Reply {
     return ` ${slice}`.slice(1);
   }
 
+  /** Like `string`, but gives `likely` itself if they are equal, which V8 has already looked up. */
+  name(likely: string): string {
+    const length = this.#numbers[this.#nextNumber];
+    if (length !== likely.length || !this.#text.startsWith(likely, this.#nextUnit))
+      return this.string();
+    this.#nextNumber++;
+    this.#nextUnit += length;
+    return likely;
+  }
+
   optionalString(): string | undefined {
     return this.flag() ? this.string() : undefined;
   }

@@ -143,10 +143,14 @@ export function readValue(reply: Reply): Value {
   }
 }
 
+/** By position. A document mostly has the fields of the one before it. */
+const lastNames = new Array<string>(32).fill('');
+
 export function readFields(reply: Reply): Fields {
   let fields: Fields = {};
-  for (let left = reply.number(); left > 0; left--) {
-    const name = reply.string();
+  for (let i = 0, count = reply.number(); i < count; i++) {
+    const name = reply.name(lastNames[i % lastNames.length] as string);
+    lastNames[i % lastNames.length] = name;
     // Assigning to __proto__ would set the prototype; a computed name in a literal does not.
     if (name === '__proto__') fields = { ...fields, [name]: readValue(reply) };
     else fields[name] = readValue(reply);
