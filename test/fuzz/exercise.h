@@ -44,8 +44,9 @@ inline std::vector<test::Message> sample_queries() {
           message(NodeKind::key, 0, true, 1, true, "b", false)};
 }
 
+// Behind a valid checksum, a changed tag is a section of a later release.
 template <class Work> void attempt(Work work) {
-  is_accepted({Code::corrupt}, work);
+  is_accepted({Code::corrupt, Code::version}, work);
 }
 
 inline void read_document(search::Snapshot& snapshot, search::Place place) {
