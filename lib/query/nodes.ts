@@ -5,7 +5,13 @@ import { limits } from '../addon.js';
 import { limitError } from '../errors.js';
 import type { KeyRange } from '../wire/keys.js';
 import { NodeKind, WordFlags } from '../wire/protocol.generated.js';
-import { type Interval, type Readings, readingsOf, wholeNumberReading } from './readings.js';
+import {
+  type Interval,
+  looksLikeComparison,
+  type Readings,
+  readingsOf,
+  wholeNumberReading,
+} from './readings.js';
 import type { TimeZone } from './time-zone.js';
 
 /** Beside the wire's word flags: the word was quoted or built, so `>5` is not a comparison. */
@@ -127,7 +133,7 @@ export function bareWord(text: string, flags: number, offset = NOWHERE): Node {
 /** A word for a named field, which may prove to hold numbers or dates. */
 export function fieldWord(text: string, flags: number, zone?: TimeZone, offset = NOWHERE): Node {
   const readings = hasStar(flags) ? undefined : readingsOf(text, (flags & LITERAL) !== 0, zone);
-  const comparison = readings && /^[<>]|\.\./.test(text) ? WordFlags.comparison : 0;
+  const comparison = readings && looksLikeComparison(text) ? WordFlags.comparison : 0;
   return make(NodeKind.word, text, flags | comparison, readings, 1, 0, offset);
 }
 

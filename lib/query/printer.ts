@@ -11,7 +11,7 @@ import {
   type RangeNode,
   type WordNode,
 } from './nodes.js';
-import { nextBelow } from './readings.js';
+import { looksLikeComparison, nextBelow } from './readings.js';
 
 const NOTHING = nodes.negation(nodes.ALL);
 
@@ -129,7 +129,7 @@ function printWord({ text, flags, detail: readings }: WordNode, afterColon: bool
       ? endsWord(text) || !mayBind(text, 0)
       : needsQuotesAtStart(text) || isOperator(text)) ||
     /^$|[*\]]$/.test(text) ||
-    (flags & LITERAL && /^[<>]|\.\./.test(text));
+    (flags & LITERAL && looksLikeComparison(text));
   return (needsQuotes ? quote(text) : text) + (flags & WordFlags.prefix ? '*' : '');
 }
 

@@ -1,7 +1,7 @@
 // How a word reads as numbers and as dates. Only the index knows which kind its field is, so a
 // word carries both readings to it.
 
-import type { TimeZone } from './time-zone.js';
+import { DAY_MS, type TimeZone } from './time-zone.js';
 
 /** `from` ≤ x < `to`. */
 export type Interval = readonly [from: number, to: number];
@@ -19,7 +19,6 @@ const DATE =
   /^(\d{4}|[+-]\d{6})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d)(?::(\d\d)(?::(\d\d)(?:\.(\d+))?)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?)?)?$/i;
 const RELATIVE_WORD = /now|today|yesterday/i;
 const SINCE_NOW = /^[Nn][Oo][Ww](?:([+-]\d{1,12})([smhdw]))?$/;
-const DAY_MS = 86_400_000;
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 /** The calendar repeats every 400 years. */
 const CYCLE_MS = 146_097 * DAY_MS;
@@ -131,6 +130,11 @@ function mayBeValue(text: string): boolean {
 function mayBeRelative(text: string): boolean {
   const first = text.charCodeAt(0) | 0x20;
   return first === 0x6e || first === 0x74 || first === 0x79;
+}
+
+/** Whether a word has the form of a comparison or a range. */
+export function looksLikeComparison(text: string): boolean {
+  return /^[<>]|\.\./.test(text);
 }
 
 export function wholeNumberReading(text: string): Readings | undefined {

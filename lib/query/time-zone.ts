@@ -1,6 +1,6 @@
 import { checkName, outOfRange } from '../checks.js';
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const LAST_TIME = 8.64e15;
 
 const zones = new Map<string, TimeZone>();

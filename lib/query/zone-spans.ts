@@ -2,7 +2,7 @@
 // era by era, only where the core has met a date, since Intl can only be asked about an instant.
 
 import { limits } from '../addon.js';
-import type { TimeZone } from './time-zone.js';
+import { DAY_MS, type TimeZone } from './time-zone.js';
 
 export interface Span {
   from: number;
@@ -11,7 +11,7 @@ export interface Span {
 }
 
 /** No zone has changed its clocks and changed them back within this time. */
-const STEP_MS = 3 * 86_400_000;
+const STEP_MS = 3 * DAY_MS;
 const MOST_SPANS_KEPT = 1000;
 /** Past the first and the last Date. */
 const ALL_TIME: Span[] = [{ from: -9e15, to: 9e15, offsetMs: 0 }];

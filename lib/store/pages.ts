@@ -107,13 +107,14 @@ export function pageRequest(
   } = checked;
   const [cursor, now] = splitCursor(checked.cursor);
   const clock = { now };
+  const oldestFirst = isOldestFirst(order);
   const request = queryRequest(Op.page, handle, query, checked.timeoutMs, clock)
     .number(checkBound(limit, 'limit', 1))
     .number(checkInteger(offset, 'offset'))
-    .flag(isOldestFirst(order))
+    .flag(oldestFirst)
     .optionalString(cursor)
     .number(clock.now);
-  writeOrderBy(request, orderBy, isOldestFirst(order));
+  writeOrderBy(request, orderBy, oldestFirst);
   writeOptionalName(request, collapse, 'collapse');
   const listed = Array.isArray(snippet) ? checkNames(snippet, 'snippet') : undefined;
   request.strings(listed ?? (snippet === undefined ? [] : [checkName(snippet, 'snippet')]));

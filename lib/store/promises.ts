@@ -10,10 +10,9 @@ import { Aggregation } from './aggregation.js';
 import { type Batch, type BatchResult, runBatch } from './batch.js';
 import type { Handle } from './handle.js';
 import { pageRequest } from './pages.js';
+import type { With } from './reads.js';
 import * as reads from './reads.js';
 import { Writes } from './writes.js';
-
-type With<Options> = Options & types.WaitOptions;
 
 /**
  * An index's calls, off the event loop. Arguments are read at the call. A handle's writes commit in
